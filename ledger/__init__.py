@@ -1,0 +1,1 @@
+"""What is remembered: a ClickHouse projection of every topic."""

@@ -1,0 +1,1 @@
+"""What an event is: its Avro schema, its model, its topic and its bytes."""
