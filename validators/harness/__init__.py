@@ -1,0 +1,1 @@
+"""Measures a gate on tasks with known answers. Pure: no service, no file, no clock."""
