@@ -1,0 +1,26 @@
+"""The checks, in the order in which they run.
+
+To add one, write a file with `check(context)` that yields findings, and add it to a list here. A new code blocks the
+verdict; list it in `codes.py` to make it a note, or to let procedures choose.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Final
+
+from claimledger.schemas.verdict import Finding
+from claimledger.validators.checks import evidence, form, grounding, injection, required
+from claimledger.validators.context import Context
+
+Check = Callable[[Context], Iterable[Finding]]
+
+ANSWER_CHECKS: Final[list[Check]] = [
+    form.check,
+    grounding.check,
+    required.check,
+    evidence.check,
+]
+
+RECORD_CHECKS: Final[list[Check]] = [
+    injection.check,
+]
+"""These run even when no answer could be read."""

@@ -1,0 +1,105 @@
+"""What the checks share while one answer is checked against one record."""
+
+from functools import cached_property
+from typing import Any
+
+from claimledger.schemas.verdict import Finding
+from claimledger.validators.json_text import clip, dump, show
+from claimledger.validators.procedure import Procedure
+from claimledger.validators.record.items import Items
+from claimledger.validators.record.lookup import Lookup
+from claimledger.validators.record.places import Place
+from claimledger.validators.record.view import View
+
+
+class Citation:
+    """One of the model's claims, and what the checks have learnt about it so far."""
+
+    def __init__(self, index: int, given: Any, read_sentence: bool) -> None:
+        keys = given if type(given) is dict else {}
+        sentence, field, quote, absent = keys.get("claim"), keys.get("field"), keys.get("quote"), keys.get("absent")
+        if type(given) is str:
+            sentence = given
+        self.index = index
+        self.sentence: str = sentence if read_sentence and type(sentence) is str else ""
+        self.field: str = field if type(field) is str else ""
+        self.quote: str = quote if type(quote) is str and quote.strip() else ""
+        self.absent: str = absent.strip() if type(absent) is str else ""
+        self.item: Any = keys.get("item")
+        self.value: Any = keys.get("value")
+        # Structured output fills the keys of the other forms with null.
+        self.has_value = "value" in keys and (self.value is not None or not (self.quote or self.absent))
+        self.cites = bool(self.field.strip()) and (self.has_value or bool(self.quote))
+        self.form = "absent" if self.absent else "malformed" if not self.cites else "quote" if self.quote else "value"
+        if (
+            (read_sentence and sentence is not None and type(sentence) is not str)
+            or (quote is not None and type(quote) is not str)
+            or (absent and type(absent) is not str)
+        ):
+            self.form, self.cites, self.absent = "malformed", False, ""
+
+        self.scope: Place | None = None
+        """The evidence item that `item` names."""
+        self.places: list[Place] = []
+        """Where it is proven. Empty unless it is grounded."""
+        self.path: str | None = None
+        self.recorded: str | None = None
+        self.fact: str | None = None
+
+    @property
+    def cited(self) -> str | None:
+        return show(self.quote) if self.quote else show(self.value) if self.has_value else None
+
+    def finding(self, code: str, message: str, withheld: bool = False) -> Finding:
+        """A finding about this claim."""
+        return Finding(
+            code=code,
+            message=clip(message, 2000),
+            claim=self.index,
+            field=clip(self.field or self.absent) or None,
+            cited=self.cited,
+            recorded=self.recorded,
+            withheld=withheld,
+        )
+
+
+class Context:
+    """Checks read this, and earlier ones fill in what later ones need. It lasts for one call of `verify`."""
+
+    def __init__(self, procedure: Procedure, view: View, answer: dict[str, Any]) -> None:
+        self.procedure = procedure
+        self.view = view
+        self.lookup = Lookup(view.root)
+        """`lookup.find(field)` gives the places that a field names. Check `Place.hiding` before reporting one."""
+        self.answer = answer
+        screened = procedure.prose == "screened"
+        reasoning = answer.get("reasoning") if screened else None
+        self.reasoning: str = _as_prose(reasoning)
+        claims = answer.get("claims")
+        self.citations = [
+            Citation(i, given, screened) for i, given in enumerate(claims if type(claims) is list else ())
+        ]
+        chosen = answer.get("verdict")
+        self.verdict = procedure.spelling(chosen) if type(chosen) is str else None
+        """The procedure's spelling of the model's verdict."""
+        self.severity: str | None = None
+        self.items = Items(procedure.evidence, self.lookup) if procedure.evidence else None
+
+    @property
+    def grounded(self) -> list[Citation]:
+        """The claims whose citation is proven."""
+        return [citation for citation in self.citations if citation.places]
+
+    @cached_property
+    def shown(self) -> dict[str, Any]:
+        """`procedure.view(record)`."""
+        return self.view.flat()[0]
+
+
+def _as_prose(reasoning: Any) -> str:
+    """Reasoning that came as a list or an object is still read."""
+    if reasoning is None or type(reasoning) is str:
+        return reasoning or ""
+    if type(reasoning) in (list, dict):
+        return "\n".join(map(_as_prose, reasoning.values() if type(reasoning) is dict else reasoning))
+    return dump(reasoning)

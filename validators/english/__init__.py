@@ -1,0 +1,1 @@
+"""What the screen knows of English: word lists, and how sentences and field names divide into words."""

@@ -1,0 +1,1 @@
+"""From whatever a model or its provider sent to the one answer in it."""

@@ -1,0 +1,1 @@
+"""A record: its paths, its values, and the part of it that the model is shown."""
