@@ -1,0 +1,188 @@
+"""The cluster: how to reach it, and what it says about topics and offsets."""
+
+import logging
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, Final
+
+from confluent_kafka import ConsumerGroupTopicPartitions, IsolationLevel, KafkaError, KafkaException, TopicPartition
+from confluent_kafka.admin import AdminClient, OffsetSpec
+from confluent_kafka.cimpl import NewTopic
+
+from claimledger.schemas.codec import Codec
+from claimledger.schemas.errors import ClaimledgerError, OutageError
+from claimledger.schemas.topics import TOPICS
+from claimledger.streams.kafka.message import Offsets, Partition
+from claimledger.streams.settings import Settings
+
+log = logging.getLogger(__name__)
+
+TIMEOUT: Final = 10.0
+_METADATA_SECONDS: Final = 10.0
+_DENIED: Final = (KafkaError.TOPIC_AUTHORIZATION_FAILED, KafkaError.CLUSTER_AUTHORIZATION_FAILED)
+
+
+class Broker:
+    """Safe to share between threads. Each question blocks for at most TIMEOUT and may raise OutageError."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.address = settings.require("kafka")
+        self.codec = _codec(settings)
+        self._last_error = ""
+        self._partitions: dict[str, tuple[float, list[Partition]]] = {}
+
+    def config(self, defaults: dict[str, Any], required: dict[str, Any] | None = None) -> dict[str, Any]:
+        """A client's options: the user's own win over `defaults`, and never over `required`, which safety rests on."""
+        base = {
+            "bootstrap.servers": self.address,
+            "client.id": "claimledger",
+            "reconnect.backoff.max.ms": 1000,
+            "log_level": 2,
+            "error_cb": self._remember,
+        }
+        return base | defaults | self.settings.kafka_options | (required or {})
+
+    def full_name(self, name: str) -> str:
+        """A topic's or a group's name on the cluster."""
+        return self.settings.prefix + name
+
+    def short_name(self, name: str) -> str:
+        return name.removeprefix(self.settings.prefix)
+
+    def topic_partition(self, partition: Partition, offset: int = -1001) -> TopicPartition:
+        return TopicPartition(self.full_name(partition[0]), partition[1], offset)
+
+    @cached_property
+    def admin(self) -> AdminClient:
+        with self.asking():
+            return AdminClient(self.config({}, {"allow.auto.create.topics": False}))
+
+    @contextmanager
+    def asking(self) -> Iterator[None]:
+        """Turns librdkafka's errors into ours: a wrong option is the user's to fix, and the rest are outages."""
+        try:
+            yield
+        except KafkaException as failure:
+            error = failure.args[0]
+            if error.code() == KafkaError._INVALID_ARG:
+                raise ClaimledgerError(f"Kafka option: {error.str()}") from None
+            if "admin" in self.__dict__:
+                self.admin.poll(0)
+            raise self.outage(error.str()) from None
+
+    def outage(self, why: str) -> OutageError:
+        cause = f" ({self._last_error})" if self._last_error else ""
+        return OutageError(f"Kafka at {self.address}: {why}{cause}")
+
+    def _remember(self, error: KafkaError) -> None:
+        if error.code() != KafkaError._ALL_BROKERS_DOWN:
+            self._last_error = error.str()
+
+    def ensure_topics(self, names: Iterable[str] = TOPICS) -> None:
+        """Creates those that are missing, or raises ClaimledgerError naming the ones that may not be created."""
+        missing = [name for name in names if not self._look_up(name)]
+        if missing and not self.settings.create_topics:
+            raise self._lacks(missing, "create_topics is false")
+        if not missing:
+            return
+        with self.asking():
+            created = self.admin.create_topics([self._new_topic(name) for name in missing], request_timeout=TIMEOUT)
+            for future in created.values():
+                if (failure := future.exception()) is None:
+                    continue
+                error = failure.args[0]
+                if error.code() in _DENIED or error.code() == KafkaError.POLICY_VIOLATION:
+                    raise self._lacks(missing, error.str())
+                if error.code() != KafkaError.TOPIC_ALREADY_EXISTS:
+                    raise failure
+        give_up = time.monotonic() + TIMEOUT
+        while not all(self._look_up(name) for name in missing) and time.monotonic() < give_up:
+            time.sleep(0.05)
+
+    def _new_topic(self, name: str) -> NewTopic:
+        topic, settings = TOPICS[name], self.settings
+        return NewTopic(
+            self.full_name(name),
+            num_partitions=settings.partitions if topic.high_volume else 1,
+            replication_factor=settings.replication_factor,
+            config=topic.config(settings.retention_days.get(name)),
+        )
+
+    def _lacks(self, names: list[str], why: str) -> ClaimledgerError:
+        listed = ", ".join(map(self.full_name, names))
+        return ClaimledgerError(
+            f"these topics are missing or hidden by an ACL, and cannot be created ({why}): {listed}. "
+            "`claimledger doctor` lists the settings that they need"
+        )
+
+    def _look_up(self, name: str) -> list[Partition]:
+        with self.asking():
+            topic = self.admin.list_topics(self.full_name(name), timeout=TIMEOUT).topics[self.full_name(name)]
+        self._last_error = ""
+        return [(name, number) for number in sorted(topic.partitions)]
+
+    def partitions(self, topics: Iterable[str]) -> list[Partition]:
+        """Remembered for a few seconds."""
+        found = []
+        for name in topics:
+            asked, partitions = self._partitions.get(name, (0.0, []))
+            if not partitions or time.monotonic() - asked > _METADATA_SECONDS:
+                if not (partitions := self._look_up(name)):
+                    raise self.outage(f"the topic {self.full_name(name)} is missing, or an ACL hides it")
+                self._partitions[name] = (time.monotonic(), partitions)
+            found += partitions
+        return found
+
+    def starts(self, topics: Iterable[str]) -> Offsets:
+        """The oldest offsets that retention has left."""
+        return self._offsets(topics, OffsetSpec.earliest())
+
+    def ends(self, topics: Iterable[str]) -> Offsets:
+        """The offsets after the last messages, counting those of transactions that are still open."""
+        return self._offsets(topics, OffsetSpec.latest())
+
+    def offsets_at(self, topics: Iterable[str], timestamp: int) -> Offsets:
+        """The first offsets at or after a time."""
+        topics = list(topics)
+        if timestamp <= 0:
+            return self.starts(topics)
+        ends = self.ends(topics)
+        found = self._offsets(topics, OffsetSpec.for_timestamp(timestamp))
+        return {
+            partition: offset if (offset := found.get(partition, -1)) >= 0 else ends[partition] for partition in ends
+        }
+
+    def _offsets(self, topics: Iterable[str], spec: Any) -> Offsets:
+        request = {self.topic_partition(partition): spec for partition in self.partitions(topics)}
+        with self.asking():
+            answers = self.admin.list_offsets(
+                request, isolation_level=IsolationLevel.READ_UNCOMMITTED, request_timeout=TIMEOUT
+            )
+            return {(self.short_name(at.topic), at.partition): answer.result().offset for at, answer in answers.items()}
+
+    def commits(self, group: str, topics: Iterable[str]) -> dict[Partition, tuple[int, str]]:
+        """A group's committed offsets with their metadata. `group` is named without the prefix."""
+        asked = [self.topic_partition(partition) for partition in self.partitions(topics)]
+        with self.asking():
+            request = ConsumerGroupTopicPartitions(self.full_name(group), asked)
+            (answer,) = self.admin.list_consumer_group_offsets([request], request_timeout=TIMEOUT).values()
+            found = answer.result().topic_partitions
+        if failed := [at.error for at in found if at.error]:
+            raise self.outage(failed[0].str())
+        return {
+            (self.short_name(at.topic), at.partition): (at.offset, at.metadata or "") for at in found if at.offset >= 0
+        }
+
+    def committed(self, group: str, topics: Iterable[str]) -> Offsets:
+        return {partition: offset for partition, (offset, _) in self.commits(group, topics).items()}
+
+
+def _codec(settings: Settings) -> Codec:
+    if not settings.schema_registry:
+        return Codec()
+    from claimledger.schemas.registry import SchemaRegistry  # slow to import, and most clusters have none
+
+    return Codec(SchemaRegistry(settings.schema_registry, settings.registry_options, settings.prefix))
