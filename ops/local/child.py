@@ -7,8 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-# A shell reads a pipe that only we hold. However we end, kill -9 too, the pipe closes and it kills the child's group.
-_WATCHDOG = 'read -r _; kill -s KILL -- "-$1"'
+from claimledger.ops.local.watchdog import Watchdog
 
 
 class Child:
@@ -22,13 +21,7 @@ class Child:
                 command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
             )
         self.pid = self._process.pid
-        self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, "claimledger-watchdog", str(self.pid)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._watchdog = Watchdog("kill", "-s", "KILL", "--", f"-{self.pid}")
 
     @property
     def exit_code(self) -> int | None:
@@ -47,11 +40,10 @@ class Child:
 
     def kill(self) -> None:
         """`kill -9` it and whatever it started. Blocks until it is gone; safe to repeat."""
-        if self._watchdog.returncode is None:
+        if self._watchdog.armed:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)
-            self._watchdog.kill()
-            self._watchdog.communicate()
+            self._watchdog.dismiss()
         self._process.wait()
 
     def last_words(self, lines: int = 8) -> str:

@@ -2,11 +2,11 @@
 
 import asyncio
 import re
-from concurrent.futures import ThreadPoolExecutor
+import threading
 from pathlib import Path
 
+import click
 import rattler
-from rich.console import Console
 
 from claimledger.ops.local.cache import DownloadError, cached
 
@@ -16,20 +16,29 @@ def install(*specs: str) -> Path:
 
     Downloads on first use, showing progress on standard error. Raises `DownloadError`.
     """
+    return cached("conda-" + re.sub(r"[^\w.]+", "-", " ".join(specs)), lambda prefix: _fill(prefix, specs)) / "bin"
 
-    def fill(prefix: Path) -> None:
-        what = f"{', '.join(specs)} from conda-forge"
-        Console(stderr=True).print(f"Fetching {what} (once) ...", markup=False, highlight=False)
+
+def _fill(prefix: Path, specs: tuple[str, ...]) -> None:
+    what = f"{', '.join(specs)} from conda-forge"
+    click.echo(f"Fetching {what} (once) ...", err=True)
+    failures: list[BaseException] = []
+
+    def work() -> None:
         try:
-            with ThreadPoolExecutor(1) as thread:  # the caller may be inside an event loop already
-                thread.submit(asyncio.run, _solve_and_install(specs, prefix)).result()
-        except Exception as error:  # rattler's errors share no base class
-            raise DownloadError(what, str(error)) from error
+            asyncio.run(_solve_and_install(prefix, specs))
+        except BaseException as error:  # rattler's errors share no base class
+            failures.append(error)
 
-    return cached("conda-" + re.sub(r"[^\w.]+", "-", " ".join(specs)), fill) / "bin"
+    # The caller may be inside an event loop already, and Ctrl-C should not wait for the download.
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    thread.join()
+    if failures:
+        raise DownloadError(what, str(failures[0]))
 
 
-async def _solve_and_install(specs: tuple[str, ...], prefix: Path) -> None:
+async def _solve_and_install(prefix: Path, specs: tuple[str, ...]) -> None:
     packages = await rattler.solve(
         ["conda-forge"],
         specs,

@@ -1,12 +1,13 @@
 """Fetches Apache Kafka's own jars through Maven, which honours the user's mirrors and proxies."""
 
 import os
-import subprocess
+import time
 from pathlib import Path
 
 from rich.console import Console
 
 from claimledger.ops.local.cache import DownloadError, cached
+from claimledger.ops.local.child import Child
 from claimledger.ops.local.programs import MAVEN
 
 KAFKA_VERSION = "4.4.0"
@@ -45,24 +46,17 @@ def _fetch(folder: Path) -> None:
     what = f"Apache Kafka {KAFKA_VERSION} through Maven"
     console = Console(stderr=True)
     console.print(f"Fetching {what} (once) ...", highlight=False)
-    lines, files = [], 0
-    with (
-        console.status("starting Maven") as status,
-        subprocess.Popen(
-            # -U, or Maven would remember a failed download and refuse to try it again for a day.
-            [maven, "--batch-mode", "-U", _COPY_DEPENDENCIES, "-DoutputDirectory=libs"],
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            errors="replace",
-        ) as process,
-    ):
-        for line in process.stdout or ():
-            lines.append(line.strip())
-            files += "Downloaded from" in line
-            status.update(f"{files} files downloaded")
-    if process.returncode != 0:
-        errors = [line for line in lines if line.startswith("[ERROR]")]
-        raise DownloadError(what, "\n".join(errors[:1] or lines[-5:]))
+    log = folder / "maven.log"
+    # -U, or Maven would remember a failed download and refuse to try it again for a day.
+    options = ["--batch-mode", "-U", f"--file={folder / 'pom.xml'}", f"-DoutputDirectory={folder / 'libs'}"]
+    fetching = Child([maven, *options, _COPY_DEPENDENCIES], log, environment)
+    try:
+        with console.status("starting Maven") as status:
+            while fetching.exit_code is None:
+                status.update(f"{log.read_bytes().count(b'Downloaded from')} files downloaded")
+                time.sleep(0.2)
+    finally:
+        fetching.kill()
+    if fetching.exit_code != 0:
+        errors = [line for line in log.read_text(errors="replace").splitlines() if line.startswith("[ERROR]")]
+        raise DownloadError(what, errors[0] if errors else fetching.last_words())
