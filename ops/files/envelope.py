@@ -2,22 +2,12 @@
 
 import re
 
-from claimledger.ops.files.cursor import TooLongError
 from claimledger.ops.files.row import Row, RowError
-from claimledger.schemas.limits import MAX_ID_LENGTH, MAX_TEXT_BYTES
+from claimledger.schemas.limits import MAX_ID_LENGTH
+from claimledger.validators.json_text import encodable
 
-_WHOLE_NUMBER = re.compile(r"\s*([0-9]{1,15})(\.0*)?\s*")
-_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
+_WHOLE_NUMBER = re.compile(r"\s*([0-9]{1,12})(\.0*)?\s*")
 _LONGEST_LABEL = 8 * MAX_ID_LENGTH
-
-
-def content(text: str) -> str:
-    """A payload or a response that an event can carry. Half a surrogate pair, which UTF-8 lacks, stays an escape."""
-    if not text.isascii():
-        text = _HALF_A_PAIR.sub(lambda half: f"\\u{ord(half.group()):04x}", text)
-    if len(text.encode()) > MAX_TEXT_BYTES:
-        raise TooLongError
-    return text
 
 
 def label(row: Row, name: str) -> str | None:
@@ -26,7 +16,7 @@ def label(row: Row, name: str) -> str | None:
         raise RowError(f"{name} is not text")
     if value and len(value) > _LONGEST_LABEL:
         raise RowError(f"{name} is longer than the limit of {_LONGEST_LABEL:,} characters", "limit_exceeded")
-    return content(str(value)) if value else None
+    return encodable(str(value)) if value else None
 
 
 def whole_number(row: Row, name: str) -> int | None:

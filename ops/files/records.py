@@ -10,6 +10,7 @@ from claimledger.ops.files.row import BadLine, Row, RowError
 from claimledger.ops.files.rows import read_rows
 from claimledger.ops.files.text import name_of
 from claimledger.schemas.errors import ClaimledgerError
+from claimledger.validators.json_text import encodable
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,10 @@ def _unwrapped(row: Row, record_id: str) -> RecordLine:
     if payload is None:
         raise RowError("the payload is empty")
     site, subject, url = (envelope.label(row, name) for name in ("site", "subject", "url"))
-    return RecordLine(row.line, record_id, envelope.content(payload), site, subject, url)
+    return RecordLine(row.line, record_id, encodable(payload), site, subject, url)
 
 
 def _bare(row: Row, record_id: str) -> RecordLine:
     if row.fields.keys() == {"record_id"}:
         raise RowError("a record_id without a payload")
-    return RecordLine(row.line, record_id, envelope.content(row.text))
+    return RecordLine(row.line, record_id, row.text)

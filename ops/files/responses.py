@@ -9,7 +9,9 @@ from claimledger.ops.files.ids import envelope_id
 from claimledger.ops.files.row import BadLine, Row, RowError
 from claimledger.ops.files.rows import read_rows
 from claimledger.ops.files.text import name_of
+from claimledger.schemas.inputs import Response
 from claimledger.schemas.limits import MAX_ATTEMPTS
+from claimledger.validators.json_text import encodable
 
 _LONGEST_ERROR = 10_000
 
@@ -28,6 +30,9 @@ class ResponseLine:
     input_tokens: int | None = None
     output_tokens: int | None = None
 
+    def event(self, run_id: str) -> Response:
+        return Response.model_validate({**vars(self), "run_id": run_id})
+
 
 def read_responses(path: str | Path) -> Iterator[ResponseLine | BadLine]:
     """Stream a file's responses, repeated ids too."""
@@ -42,7 +47,7 @@ def read_responses(path: str | Path) -> Iterator[ResponseLine | BadLine]:
                 raise RowError("no record_id to say which record this answers")
             record_id = envelope_id(row, id_name)
             if id_name == "custom_id":  # a line of a provider's batch output is a reply body, whole
-                yield ResponseLine(row.line, record_id, envelope.content(row.text))
+                yield ResponseLine(row.line, record_id, row.text)
             else:
                 yield _unwrapped(row, record_id)
         except RowError as error:
@@ -59,8 +64,8 @@ def _unwrapped(row: Row, record_id: str) -> ResponseLine:
     return ResponseLine(
         line=row.line,
         record_id=record_id,
-        response=None if response is None else envelope.content(response),
-        error=envelope.content(error[:_LONGEST_ERROR]) if error and error != "false" else None,
+        response=None if response is None else encodable(response),
+        error=encodable(error[:_LONGEST_ERROR]) if error and error != "false" else None,
         attempt=attempt or 1,
         final=envelope.flag(row, "final") is not False,
         procedure_digest=envelope.label(row, "procedure_digest"),

@@ -53,9 +53,9 @@ def test_an_id_field_that_no_record_has_stops_the_command(file):
         list(read_records(file('{"AlertId": "1"}'), "Id"))
 
 
-def test_a_payload_past_the_limit_keeps_its_id(file):
-    (line,) = read_records(file(json.dumps({"record_id": "big", "payload": {"a": "é" * 450_000}}, ensure_ascii=False)))
-    assert (line.code, line.record_id) == ("limit_exceeded", "big")
+def test_an_envelope_without_a_payload_keeps_its_id(file):
+    lines = read_records(file('{"record_id": "a", "payload": null}', '{"record_id": "b"}'))
+    assert [(line.code, line.record_id) for line in lines] == [("unreadable_event", "a"), ("unreadable_event", "b")]
 
 
 def test_a_response_is_text_an_object_an_error_or_a_batch_line(file):
