@@ -12,8 +12,10 @@ import traceback
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import unquote
 
 from claimledger.schemas.errors import ClaimledgerError
+from claimledger.streams.settings import Settings
 
 _HIDDEN = "***"
 _SECRET_NAME = r"[\w.-]*(?:password|secret|passphrase|token|api[_.-]?key|user\.info|key\.pem)"
@@ -26,6 +28,15 @@ _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "col
 
 # These log whole URLs, SQL or values at INFO and DEBUG.
 _CHATTY = "aiohttp aiokafka asyncio clickhouse_connect faust httpcore httpx mode urllib3 uvicorn.access".split()  # noqa: SIM905
+
+
+def secrets_in(settings: Settings) -> list[str]:
+    """The passwords in the settings' URLs, and the options whose names say that they are secret."""
+    tables = (settings.kafka_options, settings.registry_options, *settings.sections.values())
+    named = [str(value) for table in tables for name, value in table.items() if re.fullmatch(_SECRET_NAME, name, re.I)]
+    urls = (settings.redis, settings.clickhouse, settings.schema_registry)
+    in_urls = [found[1] for url in urls if (found := re.search(r"://[^:@]*:(.+)@", url or ""))]
+    return [*named, *in_urls, *map(unquote, in_urls)]
 
 
 def without_secrets(text: str, secrets: Iterable[str] = ()) -> str:

@@ -63,19 +63,19 @@ class SchemaRegistry:
         """An unknown id is asked about afresh each time, since it may have been registered since."""
         if schema_id not in self._texts:
             schema = self._fetch(schema_id) if 0 < schema_id <= _LARGEST_ID else None
-            if schema is None or not schema.schema_str:
+            if schema is None:
                 raise UnreadableError(f"Confluent framing with an unknown schema (id {schema_id})")
             if schema.schema_type not in (None, "AVRO") or schema.references:
                 raise UnreadableError(
                     f"Confluent framing with a schema that is not self-contained Avro (id {schema_id})"
                 )
-            self._texts[schema_id] = schema.schema_str
+            self._texts[schema_id] = str(schema.schema_str)
         return self._texts[schema_id]
 
     def _fetch(self, schema_id: int) -> Schema | None:
         with self._asking(f"fetching schema {schema_id}"):
             try:
-                return self._client.get_schema(schema_id)
+                schema = self._client.get_schema(schema_id)
             except SchemaRegistryError as error:
                 if error.http_status_code not in (403, 404):
                     raise
@@ -83,6 +83,10 @@ class SchemaRegistry:
                     # A wrong URL or a proxy says the same of every request. Only if others work is it about this id.
                     self._client.get_subjects()
                 return None
+            if not schema.schema_str:
+                self._client.clear_caches()
+                raise ValueError("its answer holds no schema")
+            return schema
 
     @contextmanager
     def _asking(self, doing: str) -> Iterator[None]:

@@ -4,7 +4,7 @@ import subprocess
 
 
 class Watchdog:
-    """A shell that reads a pipe which only this process holds. However we end, the pipe closes and it runs `command`."""
+    """A shell reads a pipe that only this process holds. However we end, the pipe closes and it runs `command`."""
 
     def __init__(self, *command: str) -> None:
         self._shell = subprocess.Popen(

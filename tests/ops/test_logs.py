@@ -6,8 +6,9 @@ import sys
 import pytest
 from services import environment
 
-from claimledger.ops.logs import JsonFormatter, without_secrets
+from claimledger.ops.logs import JsonFormatter, secrets_in, without_secrets
 from claimledger.schemas.errors import OutageError
+from claimledger.streams.settings import Settings
 
 
 def formatted(message, *args, error=None, secrets=(), **extra):
@@ -72,3 +73,13 @@ def test_configure_writes_one_object_a_line():
     lines = [json.loads(line) for line in done.stderr.splitlines()]
     assert [line["level"] for line in lines] == ["info", "warning"]
     assert lines[0]["message"] == "two\nlines"
+
+
+def test_the_secrets_of_the_settings_are_found(tmp_path):
+    settings = Settings(
+        home=tmp_path,
+        redis="rediss://:one%21@cache.example.com/0",
+        kafka_options={"sasl.username": "ana", "sasl.password": "two"},
+        sections={"oidc": {"client_id": "console", "client_secret": "three"}},
+    )
+    assert set(secrets_in(settings)) == {"one%21", "one!", "two", "three"}

@@ -1,0 +1,1 @@
+"""`claimledger demo`: where it runs, the sample night that it sends, and the summary that it reads back."""
