@@ -4,12 +4,16 @@ from functools import cached_property
 from typing import Any
 
 from claimledger.schemas.verdict import Finding
+from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import clip, dump, show
 from claimledger.validators.procedure import Procedure
+from claimledger.validators.record.fields import Fields
 from claimledger.validators.record.items import Items
+from claimledger.validators.record.known import Known
 from claimledger.validators.record.lookup import Lookup
 from claimledger.validators.record.places import Place
 from claimledger.validators.record.view import View
+from claimledger.validators.screen.cited import Cited
 
 
 class Citation:
@@ -72,6 +76,7 @@ class Context:
         self.lookup = Lookup(view.root)
         """`lookup.find(field)` gives the places that a field names. Check `Place.hiding` before reporting one."""
         self.answer = answer
+        self.lexicon = procedure.lexicon
         screened = procedure.prose == "screened"
         reasoning = answer.get("reasoning") if screened else None
         self.reasoning: str = _as_prose(reasoning)
@@ -83,6 +88,8 @@ class Context:
         self.verdict = procedure.spelling(chosen) if type(chosen) is str else None
         """The procedure's spelling of the model's verdict."""
         self.severity: str | None = None
+        self.memo: dict[object, Any] = {}
+        """For work that several claims would repeat."""
         self.items = Items(procedure.evidence, self.lookup) if procedure.evidence else None
 
     @property
@@ -90,10 +97,39 @@ class Context:
         """The claims whose citation is proven."""
         return [citation for citation in self.citations if citation.places]
 
+    def cited(self, citation: Citation) -> Cited:
+        """The words of a grounded claim's field."""
+        if citation not in self.memo:
+            self.memo[citation] = Cited(citation.places, citation.quote, self.lexicon)
+        return self.memo[citation]  # type: ignore[no-any-return]
+
+    @cached_property
+    def sentences(self) -> list[tuple[Sentence, Citation | None]]:
+        """Each claim's sentence with its claim, then the reasoning with None. Empty under `prose: none`."""
+        texts = [(citation.sentence, citation) for citation in self.citations]
+        return [(Sentence(text, self.lexicon), owner) for text, owner in [*texts, (self.reasoning, None)] if text]
+
+    @cached_property
+    def known(self) -> Known:
+        """What the model was shown, as text."""
+        return Known(self.view, self.procedure.own_words)
+
+    @cached_property
+    def fields(self) -> Fields:
+        """Every field of the record, by the words of its name."""
+        return Fields(self.view.root, self.lexicon)
+
     @cached_property
     def shown(self) -> dict[str, Any]:
         """`procedure.view(record)`."""
         return self.view.flat()[0]
+
+
+def finding_about(citation: Citation | None, code: str, message: str, withheld: bool = False) -> Finding:
+    """A finding about a claim's sentence or, with None, about the reasoning."""
+    if citation:
+        return citation.finding(code, message, withheld)
+    return Finding(code=code, message=clip(message, 2000), withheld=withheld)
 
 
 def _as_prose(reasoning: Any) -> str:

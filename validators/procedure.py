@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, ValidationError, mo
 from claimledger.schemas.verdict import REQUIRES_INVESTIGATION
 from claimledger.validators import prompt
 from claimledger.validators.codes import ALWAYS_FAIL, DEFAULT_LEVELS, Level
+from claimledger.validators.english.lexicon import Lexicon, lexicon_with
 from claimledger.validators.front_matter import ProcedureError, normalise, split
 from claimledger.validators.record.values import fold
 from claimledger.validators.record.view import View
@@ -107,6 +108,17 @@ class Procedure(Settings):
         """SHA-256 of `text`, in hex."""
         return hashlib.sha256(self.text.encode()).hexdigest()
 
+    @property
+    def lexicon(self) -> Lexicon:
+        """The screen's word lists, with this procedure's `words`."""
+        return lexicon_with(self.words)
+
+    @cached_property
+    def own_words(self) -> str:
+        """What an answer may repeat from the procedure, case-folded. Its fixtures are no part of that."""
+        settings = self.model_dump(exclude={"text", "fixtures", "instructions"}, exclude_defaults=True)
+        return fold("\n".join([self.instructions, REQUIRES_INVESTIGATION, *_texts_in(settings)]))
+
     def spelling(self, verdict: str) -> str | None:
         """The procedure's own spelling of a verdict, or None when it allows no such verdict."""
         if verdict in self.verdicts and fold(verdict) != fold(REQUIRES_INVESTIGATION):
@@ -128,6 +140,12 @@ class Procedure(Settings):
     def answer_schema(self) -> dict[str, Any]:
         """The answer's JSON Schema, for structured output or a tool's parameters."""
         return prompt.answer_schema(self)
+
+
+def _texts_in(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        value = list(value.items())
+    return [text for part in value for text in _texts_in(part)] if isinstance(value, list | tuple) else [str(value)]
 
 
 def _hint(word: str, choices: Any) -> str:

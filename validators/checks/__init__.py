@@ -8,7 +8,18 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from claimledger.schemas.verdict import Finding
-from claimledger.validators.checks import evidence, form, grounding, injection, required
+from claimledger.validators import responsive
+from claimledger.validators.checks import (
+    denials,
+    evidence,
+    form,
+    grounding,
+    injection,
+    literals,
+    names,
+    required,
+    sentences,
+)
 from claimledger.validators.context import Context
 
 Check = Callable[[Context], Iterable[Finding]]
@@ -16,8 +27,13 @@ Check = Callable[[Context], Iterable[Finding]]
 ANSWER_CHECKS: Final[list[Check]] = [
     form.check,
     grounding.check,
+    denials.check,
     required.check,
     evidence.check,
+    sentences.check,
+    literals.check,
+    names.check,
+    responsive.check,
 ]
 
 RECORD_CHECKS: Final[list[Check]] = [

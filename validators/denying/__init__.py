@@ -1,0 +1,1 @@
+"""Checking a denial from the record's side."""

@@ -1,0 +1,171 @@
+"""The numbers in a sentence, with their units and comparisons."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from claimledger.validators.english import lists
+from claimledger.validators.english.lexicon import Word
+from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.stems import singular
+
+_SMALL: Final = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS: Final = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINAL: Final = "first second third fourth fifth sixth seventh eighth ninth tenth"
+CARDINALS: Final = {word: n for n, word in enumerate(_SMALL.split())} | {
+    word: 20 + 10 * n for n, word in enumerate(_TENS.split())
+}
+_ORDINALS: Final = {word: n + 1 for n, word in enumerate(_ORDINAL.split())}
+_TIMES: Final = {"once": 1, "twice": 2, "thrice": 3, "a single": 1}
+_SCALES: Final = {"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9}
+_VAGUE: Final = {"dozens": 20, "hundreds": 150, "thousands": 1500, "millions": 1.5e6, "multiple": 2, "several": 2}
+_NUMBER_WORDS: Final = frozenset({*CARDINALS, *_ORDINALS, *_TIMES, *_SCALES, *_VAGUE}) - {"k"}
+_BEFORE: Final = {
+    **dict.fromkeys(["more than", "greater than", "higher than", "larger than", "longer than", "bigger than"], ">"),
+    **dict.fromkeys(["over", "above", "exceeds", "exceeded", "exceeding", "exceed", "older than", "beyond", ">"], ">"),
+    **dict.fromkeys(["less than", "fewer than", "lower than", "smaller than", "shorter than", "under", "below"], "<"),
+    **dict.fromkeys(["about", "around", "roughly", "approximately", "nearly", "almost", "some", "close to"], "~"),
+    "at least": ">=", "at most": "<=", "up to": "<=", "within": "<=", "excess of": ">", "upwards of": ">=",
+}
+_AFTER: Final = {"more": ">=", "higher": ">=", "above": ">=", "fewer": "<=", "less": "<=", "lower": "<=", "below": "<="}
+_OPPOSITE: Final = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "!=", "~": "!="}
+
+Unit = tuple[str, float]
+"""A kind, and a size in seconds or bytes."""
+
+UNITS: Final[dict[str, Unit]] = {
+    spelling: (name.split()[0], float(name.split()[1]))
+    for name, spellings in lists.named("units").items()
+    for spelling in spellings
+}
+_BINARY: Final = {1e3: 2.0**10, 1e6: 2.0**20, 1e9: 2.0**30, 1e12: 2.0**40}
+_UNSTATED: Final = {"time": (1, 1e-3, 1e-6, 1e-9), "size": (1,), "share": (1,)}
+
+
+@dataclass(slots=True)
+class Quantity:
+    amount: float
+    start: int
+    end: int
+    """Its place among the sentence's words, with its unit."""
+    text: str
+    step: float = 0
+    """The size of its last digit, for a figure that may have been rounded."""
+    relation: str = "="
+    unit: Unit | None = None
+    form: str = "digits"
+    """Or `words`, `ordinal`, `times` or `vague`."""
+
+    def fits(self, amount: float, unit: Unit | None = None) -> bool:
+        """Whether the sentence is true of a recorded amount. One without a unit is tried in the usual ones."""
+        if not self.unit or (unit and unit[0] != self.unit[0]):
+            return self._holds(amount) or (0 < amount <= 1 < self.amount and self._is_percentage(amount))
+        kind, size = self.unit
+        recorded = [unit[1]] if unit else [*_UNSTATED[kind], size]
+        if not unit and self.relation not in ("=", "~") and kind != "share":
+            recorded = recorded[:1] if amount > 50 * self.amount else recorded[-1:]
+            recorded += [1e-3] if kind == "time" and amount >= 1e5 else []
+        ratios = [each / size for each in recorded]
+        if kind == "size":
+            ratios += [_BINARY.get(each, each) / _BINARY.get(size, size) for each in recorded]
+        return any(self._holds(amount * ratio, converted=ratio != 1) for ratio in ratios)
+
+    def _is_percentage(self, amount: float) -> bool:
+        return self.relation == "=" and amount < 1 and abs(amount * 100 - self.amount) < 1e-6
+
+    def _holds(self, amount: float, converted: bool = False) -> bool:
+        gap = abs(amount - self.amount)
+        if self.relation == "=":
+            rounded = converted or amount != int(amount) or self.step > 1
+            return gap < 1e-9 or (rounded and gap < max(self.step or 1, 0.02 * self.amount) and gap < 0.3 * abs(amount))
+        if self.relation == "~":
+            return gap <= max(0.15 * abs(amount), (self.step or 1) / 2)
+        if self.relation == "!=":
+            return gap > 1e-9
+        if gap < 1e-9:
+            return "=" in self.relation
+        return (amount > self.amount) == (">" in self.relation)
+
+
+def quantities_in(sentence: Sentence) -> list[Quantity]:
+    words = sentence.words
+    found: list[Quantity] = []
+    for at in [at for at, word in enumerate(words) if word.kind == "number" or word.text in _NUMBER_WORDS]:
+        if (not found or at >= found[-1].end) and (quantity := _read(words, at)):
+            _compare(quantity, sentence)
+            if found and at - found[-1].end == 1 and words[at - 1].text in ("and", "to"):
+                _make_range(found[-1], quantity, words)
+            found.append(quantity)
+    return found
+
+
+def unit_of(text: str) -> Unit | None:
+    return UNITS.get(text) or UNITS.get(singular(text))
+
+
+def _read(words: list[Word], at: int) -> Quantity | None:
+    text = words[at].text
+    quantity = Quantity(1, at, at + 1, text, form="words")
+    if words[at].kind == "number":
+        digits = text.replace(",", "")
+        if len(digits) > 15 or (digits[0] == "0" and digits[1:2].isdigit()):
+            return None
+        quantity.amount, quantity.form = float(digits), "digits"
+        quantity.step = 10.0 ** -len(digits.partition(".")[2])
+    elif text in CARDINALS:
+        quantity.amount = CARDINALS[text]
+    elif text in _SCALES:
+        quantity.end = at
+    else:
+        quantity.form = "ordinal" if text in _ORDINALS else "times" if text in _TIMES else "vague"
+        quantity.amount = (_ORDINALS | _TIMES | _VAGUE)[text]
+        quantity.relation = ">=" if text in _VAGUE else "="
+        return quantity
+    for word in words[quantity.end : quantity.end + 6]:
+        if word.text in _SCALES:
+            quantity.amount *= _SCALES[word.text]
+            quantity.step = (quantity.step or 1) * _SCALES[word.text]
+        elif quantity.form == "words" and quantity.amount % 10 == 0 < CARDINALS.get(word.text, 0) < quantity.amount:
+            quantity.amount, quantity.step = quantity.amount + CARDINALS[word.text], 0
+        else:
+            quantity.unit = unit_of(word.text)
+            if word.text in ("st", "nd", "rd", "th"):
+                quantity.form = "ordinal"
+            quantity.end += bool(quantity.unit) or quantity.form == "ordinal"
+            break
+        quantity.end += 1
+    quantity.text = " ".join(word.text for word in words[at : quantity.end])
+    return quantity
+
+
+def _compare(quantity: Quantity, sentence: Sentence) -> None:
+    before = [word.text for word in sentence.words[max(0, quantity.start - 6) : quantity.start]]
+    while before and before[-1] in ("a", "an", "the"):
+        before.pop()
+    after = [word.text for word in sentence.words[quantity.end : quantity.end + 2]]
+    if before[-1:] == ["half"]:
+        quantity.amount /= 2
+        before.pop()
+    for length in (2, 1):
+        if relation := _BEFORE.get(lead := " ".join(before[-length:])):
+            quantity.relation, quantity.text = relation, f"{lead} {quantity.text}"
+            del before[-length:]
+            break
+    if len(after) == 2 and after[0] == "or" and after[1] in _AFTER:
+        quantity.relation = _AFTER[after[1]]
+        quantity.end += 2
+    if before[-2:] == ["out", "of"]:
+        quantity.relation = ">=" if quantity.relation == ">=" else "<="
+        quantity.form = "scale"
+    elif {"no", "not", "never", "rather than", "instead of"}.intersection(
+        before[-1 if quantity.relation == "=" else -2 :]
+    ):
+        quantity.relation = _OPPOSITE[quantity.relation]
+
+
+def _make_range(low: Quantity, high: Quantity, words: list[Word]) -> None:
+    if low.start and words[low.start - 1].text == "between":
+        low.relation, high.relation, low.unit = ">=", "<=", low.unit or high.unit
+        low.form = high.form = "range"

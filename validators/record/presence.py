@@ -1,0 +1,53 @@
+"""Whether a value says that there is something, that there is nothing, or does not say."""
+
+from enum import IntEnum
+from typing import Any, Final
+
+from claimledger.validators.english.lists import GRAMMAR
+from claimledger.validators.json_text import embedded
+from claimledger.validators.record.hidden import Hidden
+
+_EMPTY: Final = GRAMMAR["empty"] | {""}
+_UNKNOWN: Final = GRAMMAR["unknown"]
+
+
+class Presence(IntEnum):
+    """Of several values, the highest speaks for all."""
+
+    NOTHING = 0
+    UNKNOWN = 1
+    SOMETHING = 2
+
+
+def presence(value: Any) -> Presence:
+    """Hidden parts count. A list that has an object in it holds something, whatever the object says."""
+    if type(value) is Hidden:
+        return presence(value.value)
+    if value is None:
+        return Presence.UNKNOWN
+    if type(value) is str:
+        if (inner := embedded(value)) is not None:
+            return presence(inner)
+        text = value.strip().lower().replace("_", " ")
+        return Presence.NOTHING if text in _EMPTY else Presence.UNKNOWN if text in _UNKNOWN else Presence.SOMETHING
+    if type(value) is dict:
+        return max(map(presence, value.values()), default=Presence.NOTHING)
+    if type(value) is list:
+        return max(map(_as_member, value), default=Presence.NOTHING)
+    return Presence.SOMETHING if value else Presence.NOTHING
+
+
+def _as_member(member: Any) -> Presence:
+    if type(member) is Hidden:
+        return _as_member(member.value)
+    return Presence.SOMETHING if type(member) is dict and member else presence(member)
+
+
+def truth(value: Any) -> bool | None:
+    """A boolean, however it is spelled."""
+    if type(value) is bool:
+        return value
+    if type(value) is str and len(value) < 8:
+        text = value.strip().lower()
+        return True if text in GRAMMAR["yes"] else False if text in GRAMMAR["no"] else None
+    return None

@@ -1,0 +1,1 @@
+"""The ways in which a sentence can contradict a true citation, one a file."""
