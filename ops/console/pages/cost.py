@@ -1,0 +1,30 @@
+"""Tokens and cost per assessment."""
+
+from typing import Literal
+
+from fastapi import Request, Response
+
+from claimledger.ops.auth.access import Viewer
+from claimledger.ops.console.backend import AppBackend
+from claimledger.ops.console.chart import SPANS
+from claimledger.ops.console.rendering import render
+from claimledger.ops.console.routing import page_router
+from claimledger.streams import clock
+
+router = page_router()
+
+
+@router.get("/cost")
+def cost(
+    request: Request, _: Viewer, backend: AppBackend, span: Literal["day", "week", "month", "all"] = "all"
+) -> Response:
+    costs = backend.ledger.costs(since=None if span == "all" else clock.now() - SPANS[span].length)
+    priced = [each.cost for each in costs if each.cost is not None]
+    return render(
+        request,
+        "cost.html",
+        span=span,
+        costs=costs,
+        total=sum(priced) if priced else None,
+        unpriced=sorted({each.model for each in costs if each.model and each.cost is None and each.input_tokens}),
+    )

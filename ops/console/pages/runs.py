@@ -1,0 +1,124 @@
+"""Runs: was everything that was found judged?"""
+
+from typing import Annotated, Final, Literal
+
+from fastapi import Form, HTTPException, Query, Request, Response
+
+from claimledger.ledger import Ledger
+from claimledger.ledger.filters import RunFilter, Text
+from claimledger.ops.auth.access import Reviewer, Viewer
+from claimledger.ops.console.backend import AppBackend, Backend
+from claimledger.ops.console.chart import SPANS, chart
+from claimledger.ops.console.formats import href
+from claimledger.ops.console.rendering import redirect, render
+from claimledger.ops.console.routing import page_router
+from claimledger.ops.console.selection import Address, Moment, milliseconds
+from claimledger.ops.console.wording import MAX_NOTE_LENGTH
+from claimledger.schemas.inputs import Acknowledgement
+from claimledger.schemas.outputs import State
+from claimledger.streams import clock
+
+router = page_router()
+
+_UNEXPECTED_SHOWN: Final = 200
+
+
+class Runs(Address):
+    pipeline: Text | None = None
+    state: State | None = None
+    alerting: bool | None = None
+    span: Literal["hour", "day", "week", "month"] | None = None
+    since: Moment | None = None
+    until: Moment | None = None
+
+
+class OneRun(Address):
+    """A run or, by its pipeline, a silence."""
+
+    id: Text | None = None
+    pipeline: Text | None = None
+    sent: bool = False
+    """An acknowledgement was just sent."""
+
+
+@router.get("/")
+def home(_: Viewer) -> Response:
+    return redirect("/runs")
+
+
+@router.get("/runs")
+def runs(request: Request, _: Viewer, backend: AppBackend, address: Annotated[Runs, Query()]) -> Response:
+    ledger, now = backend.ledger, clock.now()
+    times = {"since": milliseconds(address.since), "until": milliseconds(address.until)}
+    name = address.span or _fitting_span(ledger, address.pipeline, now)
+    span = SPANS[name]
+    periods = ledger.periods(*span.ending(now), span.step, address.pipeline)
+    listed = RunFilter(**address.model_dump(include={"pipeline", "state", "alerting"}) | times | address.paging)
+    return render(
+        request,
+        "runs.html",
+        address=address,
+        runs=ledger.runs(listed),
+        alerts=[alert for alert in ledger.alerts() if address.pipeline in (None, alert.pipeline)],
+        pipelines=ledger.pipelines(),
+        periods=periods,
+        chart=chart(periods, span, now),
+        spans=SPANS,
+        span=name,
+        now=now,
+        unheard_since=_unheard_since(backend, now),
+        **times,
+    )
+
+
+def _unheard_since(backend: Backend, now: int) -> int | None:
+    """Windows close on a timer. Without them, a calm page may only mean that nothing is watching."""
+    last = backend.ledger.last_window_end()
+    patience = clock.milliseconds(2 * backend.ledger.settings.window_seconds + 60)
+    return last if last and now - last > patience else None
+
+
+def _fitting_span(ledger: Ledger, pipeline: str | None, now: int) -> str:
+    """The shortest that shows the latest runs."""
+    latest = ledger.runs(RunFilter(pipeline=pipeline, limit=14)).items
+    oldest = min((run.began_at or run.as_of for run in latest), default=now)
+    return next((name for name, span in SPANS.items() if span.ending(now)[0] <= oldest), "month")
+
+
+@router.get("/run")
+def run(request: Request, _: Viewer, backend: AppBackend, address: Annotated[OneRun, Query()]) -> Response:
+    if address.id is None:
+        silences = backend.ledger.runs(RunFilter(pipeline=address.pipeline or "", state="silent", limit=1)).items
+        if not silences:
+            return redirect(href("/runs", pipeline=address.pipeline))
+        earlier = backend.ledger.acknowledgements(pipeline=address.pipeline)
+        return render(request, "silence.html", address=address, run=silences[0], acknowledgements=earlier)
+    found = backend.ledger.run(address.id)
+    if found is None:
+        raise HTTPException(404, "The ledger has no such run. A new one takes a moment to appear.")
+    start, size = address.paging["offset"], address.paging["limit"]
+    missing, unexpected = found.missing[start : start + size], found.unexpected[:_UNEXPECTED_SHOWN]
+    return render(request, "run.html", address=address, run=found, missing=missing, unexpected=unexpected)
+
+
+@router.post("/run")
+def acknowledge(
+    person: Reviewer,
+    backend: AppBackend,
+    address: Annotated[OneRun, Query()],
+    revision: Annotated[int, Form(ge=0, le=10**12)],
+    note: Annotated[str, Form()] = "",
+) -> Response:
+    """`revision` is the one that was on the page, so that nobody acknowledges more than they saw."""
+    note = note.replace("\r\n", "\n").strip()
+    if not 0 < len(note) <= MAX_NOTE_LENGTH:
+        raise HTTPException(400, f"Say what happened, in a note of at most {MAX_NOTE_LENGTH:,} characters.")
+    if address.id is not None:
+        known = backend.ledger.run(address.id) is not None
+    else:
+        known = address.pipeline in backend.ledger.pipelines()
+    if not known:
+        raise HTTPException(404, "The ledger has no such run or pipeline.")
+    about = {"run_id": address.id} if address.id else {"pipeline": address.pipeline}
+    backend.send(Acknowledgement(**about, revision=revision, by=person.name, note=note))
+    return redirect(address.link("/run", sent=True))
