@@ -1,0 +1,1 @@
+"""One run from files: `earlier` finds what was declared before, `sending` sends the rest, `waiting` gets the result."""
