@@ -1,6 +1,7 @@
 """Events to bytes and back. The first bytes decide the format; nothing is guessed."""
 
 import json
+from collections import namedtuple
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -64,7 +65,15 @@ class Codec:
         except ValidationError as error:
             raise UnreadableError(f"not a {_schema_name(model)} event: {explain(error)}") from None
 
-    def _fields(self, model: type[Frozen], value: bytes | None) -> object:
+    def glance(self, model: type[Frozen], value: bytes | None, names: tuple[str, ...]) -> Any:
+        """A named tuple of just these fields of an event that we wrote. Avro is read no further than the last."""
+        if value is None or not value.startswith((_SINGLE_OBJECT, _CONFLUENT)):
+            fields = self.decode_as(model, value).__dict__
+        else:
+            fields = self._fields(model, value, names)
+        return _tuple_of(names)._make(map(fields.get, names))
+
+    def _fields(self, model: type[Frozen], value: bytes | None, only: tuple[str, ...] = ()) -> Any:
         if value is None:
             raise UnreadableError("a tombstone: the message has no value")
         if len(value) > MAX_EVENT_BYTES:
@@ -74,12 +83,12 @@ class Codec:
                 raise UnreadableError(f"Avro with an unknown schema (fingerprint {value[2:10].hex()})")
             if known[0] != _schema_name(model):
                 raise UnreadableError(f"an Avro {known[0]} event on a topic of {_schema_name(model)} events")
-            return _read(value, 10, known[1])
+            return _read(value, 10, known[1], only)
         if value.startswith(_CONFLUENT) and len(value) > 5:
             schema_id = int.from_bytes(value[1:5], "big")
             if self._registry is None:
                 raise UnreadableError(f"Confluent framing with an unknown schema (id {schema_id}): no registry is set")
-            return _read(value, 5, self._registry.schema_for(schema_id))
+            return _read(value, 5, self._registry.schema_for(schema_id), only)
         if not value.strip():
             raise UnreadableError("the message is empty")
         fields = fields_of(value)
@@ -115,6 +124,18 @@ def _parsed(text: str) -> Any:
 
 
 @cache
+def _leading(text: str, names: tuple[str, ...]) -> Any:
+    schema = json.loads(text)
+    last = max(number for number, field in enumerate(schema["fields"]) if field["name"] in names)
+    return fastavro.parse_schema(schema | {"fields": schema["fields"][: last + 1]})
+
+
+@cache
+def _tuple_of(names: tuple[str, ...]) -> Any:
+    return namedtuple("Glance", names)
+
+
+@cache
 def _header(text: str) -> bytes:
     return _SINGLE_OBJECT + bytes.fromhex(fingerprint(to_parsing_canonical_form(_parsed(text)), "CRC-64-AVRO"))
 
@@ -132,14 +153,14 @@ def _write(header: bytes, schema: str, fields: object) -> bytes:
     return buffer.getvalue()
 
 
-def _read(value: bytes, start: int, schema: str) -> object:
+def _read(value: bytes, start: int, schema: str, only: tuple[str, ...]) -> object:
     buffer = BytesIO(value)
     buffer.seek(start)
     try:
-        fields = fastavro.schemaless_reader(buffer, _parsed(schema), None)
+        fields = fastavro.schemaless_reader(buffer, _leading(schema, only) if only else _parsed(schema), None)
     except Exception as error:  # damaged bytes raise anything from EOFError to OverflowError
         raise UnreadableError(f"Avro that does not fit its schema ({type(error).__name__})") from None
-    if buffer.tell() != len(value):
+    if not only and buffer.tell() != len(value):
         raise UnreadableError("Avro that does not fit its schema (bytes are left over)")
     return fields
 

@@ -39,9 +39,11 @@ class Catalog:
         self._switches: dict[tuple[str, str | None], list[tuple[int, bool]]] = {}
         self.refused: dict[str, Finding] = {}
         """By position: events that could be decoded, but not applied."""
+        self.events_read = 0
 
     def apply(self, codec: Codec, message: Message) -> None:
         """Passes over what is unreadable: the join reports it. May raise OutageError."""
+        self.events_read = message.offset + 1
         try:
             event = codec.decode_as(ProcedureEvent, message.value)
         except UnreadableError:
@@ -71,7 +73,7 @@ class Catalog:
         first = versions.setdefault(procedure.version, Version(procedure, at, event.by))
         if first.procedure.digest == procedure.digest:
             return None
-        why = f"{procedure.id} version {procedure.version} was published before with other text, which stays in force"
+        why = f"{procedure.id} version {procedure.version} was published before with other text, which stands"
         return Finding(code="conflicting_event", message=why)
 
     def versions(self, procedure_id: str | None = None) -> Iterator[Version]:

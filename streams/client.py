@@ -149,7 +149,7 @@ class Client:
     def verdicts(
         self, group: str, *, rejudged: bool = False, idle_seconds: float | None = None
     ) -> Iterator[VerdictEvent | ReviewOutcome]:
-        """As `verified`, for both verdict topics and accepted reviews: see a verdict's `supersedes` for what to undo."""
+        """As `verified`, for both verdict topics and accepted reviews: `supersedes` says what to undo."""
         topics = [*VERDICT_TOPICS, "review-outcomes"]
         self._ensure(*topics)
         for event in follow(self.broker, group, topics, idle_seconds):

@@ -28,7 +28,6 @@ _DEFAULTS: Final = {
     "session.timeout.ms": 10_000,
     "heartbeat.interval.ms": 1000,
     "max.poll.interval.ms": 900_000,
-    "partition.assignment.strategy": "roundrobin",
     "topic.metadata.refresh.interval.ms": 30_000,
 }
 _REQUIRED: Final = {
@@ -36,7 +35,9 @@ _REQUIRED: Final = {
     "auto.offset.reset": "earliest",
     "enable.auto.commit": False,
     "enable.partition.eof": True,  # the only word of transaction markers at the end of a partition
+    "group.protocol": "classic",
     "isolation.level": "read_committed",
+    "partition.assignment.strategy": "range",
 }
 
 
@@ -113,6 +114,12 @@ class Reader:
             self.positions = {at: offset for at, offset in self.positions.items() if at in self.assigned}
             return [message for message in messages if message[:2] in self.assigned]
         return messages
+
+    def hold(self, partitions: set[Partition]) -> None:
+        """Stops reading these of its partitions, and reads all the others. Their positions must be known."""
+        rest = [self._broker.topic_partition(at, self.positions[at]) for at in self.assigned - partitions]
+        with self._broker.asking():
+            self._consumer.assign(rest)
 
     def pause(self, partitions: Iterable[Partition]) -> None:
         with self._broker.asking():

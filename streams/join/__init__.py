@@ -1,0 +1,1 @@
+"""The join: pairs each record with its responses, verifies them, and routes the verdicts."""
