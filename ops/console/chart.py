@@ -62,6 +62,8 @@ class Chart:
     levels: list[tuple[float, int]]
     """The distance from the top, and the count there."""
     labels: list[tuple[float, str]]
+    lanes: list[str]
+    """The states that occur. Each has a row of marks under the bars."""
 
 
 def chart(periods: Iterable[Period], span: Span, now: int) -> Chart:
@@ -85,7 +87,8 @@ def chart(periods: Iterable[Period], span: Span, now: int) -> Chart:
     ]
     first_label = (since // span.labelled_every + 1) * span.labelled_every
     labels = [(x(time), _label(time, span)) for time in range(first_label, until, span.labelled_every)]
-    return Chart(bars, x(since + span.step), [(0, top), (50, top // 2), (100, 0)], labels)
+    lanes = [state for state in STATES if any(state in bar.states for bar in bars)]
+    return Chart(bars, x(since + span.step), [(0, top), (50, top // 2), (100, 0)], labels, lanes)
 
 
 def _parts(period: Period, top: int) -> list[Part]:

@@ -1,6 +1,7 @@
 """One verdict, and its review."""
 
 import uuid
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from fastapi import Form, HTTPException, Query, Request, Response
@@ -16,6 +17,7 @@ from claimledger.ops.console.wording import MAX_NOTE_LENGTH
 from claimledger.schemas.inputs import Review
 from claimledger.schemas.verdict import REQUIRES_INVESTIGATION
 from claimledger.streams import clock
+from claimledger.validators import Procedure
 
 router = page_router()
 
@@ -33,6 +35,7 @@ def show(request: Request, person: Viewer, backend: AppBackend, selection: Annot
         event=detail.event,
         allowed=_allowed(detail),
         agreeable=_agreeable(detail),
+        is_author=person.name.casefold() in _authors(detail.procedure_text),
         on_its_way=None if landed else sent,
         done=backend.sent.latest(person.name, selection.done),
         now=clock.now(),
@@ -76,6 +79,13 @@ def _detail(backend: Backend, selection: Selection) -> VerdictDetail:
     if selection.id and (detail := backend.ledger.verdict(selection.id)):
         return detail
     raise HTTPException(404, "The ledger has no such verdict. A new one takes a moment to appear.")
+
+
+@lru_cache(maxsize=64)
+def _authors(procedure_text: str | None) -> frozenset[str]:
+    """Shown before a review is sent, so that an author who is signed in under another name can notice."""
+    authors = Procedure.parse(procedure_text).authors if procedure_text else ()
+    return frozenset(author.strip().casefold() for author in authors)
 
 
 def _allowed(detail: VerdictDetail) -> list[str]:
