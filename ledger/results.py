@@ -190,11 +190,19 @@ class Move(Frozen):
     new: VerdictRow
 
 
+class Shift(Frozen):
+    old_verdict: str
+    new_verdict: str
+    records: int
+
+
 class Moves(Page[Move]):
     """The records whose verdict, or whose model's verdict, differs between two judgings."""
 
     compared: int
     """How many records were judged both times."""
+    matrix: list[Shift]
+    """Those records by their two verdicts, whether or not they moved."""
 
 
 class FlagGroup(Frozen):
@@ -234,5 +242,16 @@ class Progress(Frozen):
 
     behind: int
     """Events on the topics that it has yet to store."""
+    whole: bool
+    """False while it is being written again, or is catching up after a start: its answers may be long out of date."""
     last_window_end: int | None
+    reconciler_overdue: bool
+    """A window should have closed by now, so the runs' states may be out of date."""
     passed_over: int
+
+
+class Loss(Frozen):
+    """Events that retention has removed from a topic, and that a rebuild would need."""
+
+    topic: str
+    events: int

@@ -1,0 +1,1 @@
+"""The questions that the ledger answers, by subject. `Ledger` gathers them."""

@@ -1,0 +1,57 @@
+"""A run's missing and unexpected ids. An event has room for only some; the rest follow from the other tables."""
+
+import json
+from typing import Any, Final
+
+from claimledger.ledger.database import Database
+from claimledger.schemas.outputs import Reconciliation
+
+_SIGHTINGS: Final = """
+    SELECT record_id, groupUniqArray(place) AS places FROM (
+        SELECT arrayJoin(record_ids) AS record_id, 'declared' AS place FROM runs WHERE run_id = {run_id:String}
+        UNION ALL
+        SELECT record_id, 'record' FROM records WHERE run_id = {run_id:String} AND at <= {until:Int64}
+        UNION ALL
+        SELECT record_id, 'response' FROM responses WHERE run_id = {run_id:String} AND at <= {until:Int64}
+        UNION ALL
+        SELECT record_id, toString(kind) FROM verdicts
+        WHERE run_id = {run_id:String} AND record_id != '' AND at <= {until:Int64}
+    ) GROUP BY record_id
+"""
+_STAGE: Final = """multiIf(
+    has(places, 'conflict'), 'conflict',
+    has(places, 'error'), 'model_error',
+    hasAll(places, ['record', 'response']), 'procedure',
+    has(places, 'record'), 'record',
+    has(places, 'response'), 'response',
+    'declared'
+)"""
+_FOR_EVER: Final = 2**62
+
+
+def whole_lists(database: Database, latest: Reconciliation) -> dict[str, Any]:
+    """The fields `missing`, `unexpected` and `cut`. It stays cut only where the ledger lacks the rows to do better."""
+    stored = database.value(
+        "SELECT lists FROM reconciliations WHERE about = 'run' AND name = {run_id:String}"
+        " AND revision = {revision:Int64}",
+        run_id=latest.run_id,
+        revision=latest.revision,
+    )
+    lists: dict[str, Any] = json.loads(stored or '{"missing": [], "unexpected": []}')
+    if not latest.cut:
+        return lists
+    given = {"run_id": latest.run_id, "until": latest.as_of if latest.final else _FOR_EVER}
+    expected = "true" if latest.by_count or latest.state == "undeclared" else "has(places, 'declared')"
+    missing = database.rows(
+        f"SELECT record_id, {_STAGE} AS stage FROM ({_SIGHTINGS})"
+        f" WHERE {expected} AND NOT has(places, 'answer') ORDER BY record_id",
+        **given,
+    )
+    unexpected = database.column(
+        f"SELECT record_id FROM ({_SIGHTINGS}) WHERE NOT {expected} ORDER BY record_id", **given
+    )
+    answered = database.value(f"SELECT count() FROM ({_SIGHTINGS}) WHERE has(places, 'answer')", **given)
+    declared = latest.by_count or len(missing) + answered >= latest.found
+    if answered < latest.judged or not declared or len(unexpected) < latest.unexpected_count:
+        return lists  # rows have expired, or are still on their way: a longer list would be a wrong one
+    return {"missing": missing, "unexpected": unexpected, "cut": False}

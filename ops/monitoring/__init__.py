@@ -1,0 +1,1 @@
+"""What ops watches: the metrics, the Prometheus rules and the Grafana dashboard."""
