@@ -1,6 +1,5 @@
 """`claimledger procedure test`: run a procedure's fixtures, and publish the result."""
 
-import getpass
 import sys
 from pathlib import Path
 from typing import Any, Final
@@ -11,7 +10,7 @@ from claimledger.ops import judging
 from claimledger.ops.files.options import FILE
 from claimledger.ops.files.responses import read_responses
 from claimledger.ops.files.row import BadLine
-from claimledger.ops.options import home_option
+from claimledger.ops.options import by_option, home_option
 from claimledger.ops.terminal import print_json, print_table, progress, say
 from claimledger.schemas.errors import ClaimledgerError
 from claimledger.schemas.inputs import ProcedureEvent, Record, Response
@@ -32,7 +31,7 @@ _BLANK: Final = Response(run_id="fixtures", record_id="fixture")
 @click.option("--recorded", is_flag=True, help="Use each fixture's own `response`, even if a model is configured.")
 @click.option("--responses", type=FILE, help="Use these recorded answers. A line's record_id is a fixture's name.")
 @click.option("--no-publish", is_flag=True, help="Only show the result. With a file, this needs no service.")
-@click.option("--by", metavar="NAME", help="Who ran the test. Default: your user name.")
+@by_option
 @judging.model_options
 @judging.format_option
 @home_option
@@ -42,7 +41,7 @@ def command(
     recorded: bool,
     responses: str | None,
     no_publish: bool,
-    by: str | None,
+    by: str,
     form: str,
     home: Path | None,
     **flags: Any,
@@ -70,7 +69,7 @@ def command(
         model = Model(options)
         source, answers = model.name, _from_model(procedure, model)
     marks = [fixtures.mark(procedure, *pair) for pair in zip(procedure.fixtures, answers, strict=True)]
-    event = fixtures.tested(procedure, marks, source, by or _user())
+    event = fixtures.tested(procedure, marks, source, by)
     if client:
         client.send(event)
         client.flush()
@@ -131,13 +130,6 @@ def _from_model(procedure: Procedure, model: Model) -> list[Response]:
             update(len(found))
     skipped = _BLANK.model_copy(update={"error": "it was not made, since an earlier one gave up"})
     return [found.get(number, skipped) for number in range(len(procedure.fixtures))]
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return ""
 
 
 def _print(event: ProcedureEvent, marks: list[fixtures.Mark]) -> None:

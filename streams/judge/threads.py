@@ -52,8 +52,8 @@ def each(work: Callable[[ItemT], ResultT], items: Iterable[ItemT], concurrency: 
     """The result for each item, in the order of finishing, with at most `concurrency` under way."""
     running: set[Future[ResultT]] = set()
     for item in items:
+        running.add(start(partial(work, item)))
         if len(running) >= concurrency:
             done, running = wait(running, return_when=FIRST_COMPLETED)
             yield from (future.result() for future in done)
-        running.add(start(partial(work, item)))
     yield from (future.result() for future in as_completed(running))
