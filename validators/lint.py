@@ -90,7 +90,7 @@ class Lint:
 
     def _of_booleans(self) -> Iterator[Remark]:
         for path, kinds in sorted(self._kinds.items()):
-            if kinds["boolean"] and kinds["null"]:
+            if kinds["boolean"] and kinds["null"] and not kinds["other"]:
                 message = f"A boolean that is null in {self._share(kinds['null'])}. A null supports no denial."
                 yield Remark("nullable_boolean", path, message)
 

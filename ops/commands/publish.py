@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from claimledger.ops.files.options import FILE, FORMS, id_field_option, procedure_option
 from claimledger.ops.files.pairs import Pairs, read_pairs
 from claimledger.ops.options import home_option
-from claimledger.ops.publishing.earlier import Declared, declared_before
+from claimledger.ops.publishing.earlier import Declared, declared_before, horizon_start
 from claimledger.ops.publishing.sending import declare, send
 from claimledger.ops.publishing.waiting import RunResult
 from claimledger.ops.reports.verdicts import format_option, print_verdicts
@@ -21,7 +21,9 @@ from claimledger.schemas.inputs import Run
 from claimledger.schemas.topics import VERDICT_TOPICS
 from claimledger.schemas.verdict import unjudged
 from claimledger.streams import Client
+from claimledger.streams.kafka import Broker, Offsets
 from claimledger.validators import Procedure
+from claimledger.validators.pairs import no_response
 
 _RESULTS = ("reconciliation", *VERDICT_TOPICS)
 
@@ -70,7 +72,7 @@ def command(
         broker = client.broker
         broker.ensure_topics(["runs", "records", "responses", *(_RESULTS if wait else ())])
         earlier = declared_before(broker, run_id)
-        starts = {} if not wait else broker.offsets_at(_RESULTS, earlier.at) if earlier else broker.ends(_RESULTS)
+        starts = _where_results_start(broker, earlier, is_new=records is not None) if wait else {}
         client.publish_procedure(procedure)
         if problem := client.catalog().resolve(procedure.id, procedure.version).problem:
             warn(f"{problem.message} Its records go to a person unless that changes.")
@@ -87,6 +89,12 @@ def command(
             sys.exit(0 if _print_result(result, pairs, form) else 1)
 
 
+def _where_results_start(broker: Broker, earlier: Declared | None, is_new: bool) -> Offsets:
+    if earlier:
+        return broker.offsets_at(_RESULTS, earlier.at)
+    return broker.ends(_RESULTS) if is_new else broker.offsets_at(_RESULTS, horizon_start(broker))
+
+
 def _awaited(pairs: Pairs, earlier: Declared | None) -> set[str]:
     """An id that only an unreadable response names has nothing on the topics to wait for."""
     sent = {pair.record_id for pair in pairs if pair.records or pair.responses}
@@ -95,7 +103,9 @@ def _awaited(pairs: Pairs, earlier: Declared | None) -> set[str]:
 
 def _print_result(result: RunResult, pairs: Pairs, form: str) -> bool:
     unreadable = ((None, unjudged(bad.finding)) for bad in pairs.bad_lines())
-    all_verified = print_verdicts(chain(unreadable, ((each.record_id, each) for each in result.verdicts())), form)
+    judged = ((event.record_id, event) for event in result.verdicts())
+    unanswered = ((record_id, no_response()) for record_id in result.unanswered)
+    all_verified = print_verdicts(chain(unreadable, judged, unanswered), form)
     report = result.reconciliation
     if report and report.state not in ("in_flight", "lagging") and form == "text":
         say(f"Run {report.run_id}: {report.state}, with {report.judged:,} of {report.found:,} judged.")

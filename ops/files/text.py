@@ -44,7 +44,7 @@ _OTHER_FORMATS = {
 _NOT_WESTERN = re.compile(r"[^\x00-\x7f]{4}")
 _UTF_8_BEYOND_ASCII = re.compile("[^\x00-\x7f\ud800-\udfff]")
 
-codecs.register_error("claimledger.undecoded", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error("claimledger.undecoded", lambda error: ("\udcff", error.end))
 
 
 def name_of(path: str | Path) -> str:

@@ -23,14 +23,17 @@ class Declared:
 
 def declared_before(broker: Broker, run_id: str) -> Declared | None:
     """The run's declaration, if one came within the horizon."""
-    since = now() - milliseconds(broker.settings.horizon_seconds)
     declared = None
     with Reader(broker) as reader:
-        for batch in reader.read(broker.offsets_at(["runs"], since), broker.ends(["runs"])):
+        for batch in reader.read(broker.offsets_at(["runs"], horizon_start(broker)), broker.ends(["runs"])):
             for message, run in events_of_run(broker, Run, batch, run_id):
                 declared = declared or Declared(run, message.timestamp, set())
                 declared.record_ids.update(run.record_ids or ())
     return declared
+
+
+def horizon_start(broker: Broker) -> int:
+    return now() - milliseconds(broker.settings.horizon_seconds)
 
 
 def events_of_run(

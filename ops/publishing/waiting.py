@@ -6,15 +6,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from claimledger.ops.publishing.earlier import events_of_run
+from claimledger.ops.publishing.joined import verdict_ends_once_joined
 from claimledger.ops.terminal import counted, progress, warn
 from claimledger.schemas.errors import ClaimledgerError
 from claimledger.schemas.outputs import Reconciliation, VerdictEvent
 from claimledger.schemas.position import Position
 from claimledger.schemas.topics import VERDICT_TOPICS
-from claimledger.streams.clock import now
+from claimledger.streams.clock import milliseconds, now
 from claimledger.streams.kafka import Broker, Offsets, Reader, reached
 
-_PATIENCE_SECONDS = 20
+_GRACE_SECONDS = 20
 _RECONCILER_SECONDS = 60
 _READ_BACK_AT_ONCE = 2000
 
@@ -36,11 +37,12 @@ class RunResult:
         self._standing: dict[str, _Standing] = {}
         self._alone: dict[str, Position] = {}
         self.reconciliation: Reconciliation | None = None
+        self.unanswered: list[str] = []
+        """Ids that have no verdict, since they were declared and nothing of them came."""
 
     def wait(self, record_ids: set[str], retries_may_follow: bool) -> None:
-        """Blocks until the join has read what was sent and each id has a verdict, which its deadline ensures."""
-        self._wait_for_join()
-        ends = self._broker.ends(VERDICT_TOPICS)
+        """Blocks until the join has read what was sent, and each id has a verdict or is well past the deadline."""
+        ends = verdict_ends_once_joined(self._broker)
         waiting, told, began = set(record_ids), False, time.monotonic()
         with Reader(self._broker) as reader, progress("Waiting for verdicts", len(record_ids)) as show:
             reader.assign(self._starts)
@@ -49,6 +51,9 @@ class RunResult:
                 if reached(reader.positions, ends):
                     waiting = {each for each in waiting if not self._settled(each, retries_may_follow)}
                     show(len(record_ids) - len(waiting))
+                    if self._overdue() and time.monotonic() - began > _GRACE_SECONDS:
+                        self.unanswered = sorted(waiting - self._standing.keys())
+                        break
                     if waiting and not told and time.monotonic() - began > 1:
                         warn(f"Waiting for {counted(len(waiting), 'record')}, at most until the run's deadline.")
                         told = True
@@ -66,20 +71,6 @@ class RunResult:
                     raise ClaimledgerError("Retention has removed some of the run's verdicts from Kafka.")
                 for position in chunk:
                     yield self._broker.codec.decode_as(VerdictEvent, messages[str(position)].value)
-
-    def _wait_for_join(self) -> None:
-        """It commits an offset only once that event's verdicts are on the topics."""
-        inputs = ["records", "responses"]
-        starts = self._broker.starts(inputs)
-        ends = {at: end for at, end in self._broker.ends(inputs).items() if end > starts[at]}
-        before, moved, told = None, time.monotonic(), False
-        while not reached(committed := self._broker.committed("join", inputs), ends):
-            if committed != before:
-                before, moved = committed, time.monotonic()
-            elif not told and time.monotonic() - moved > _PATIENCE_SECONDS:
-                warn("Everything is sent, but no worker is reading it. Is `claimledger up` or `worker` running?")
-                told = True
-            time.sleep(0.2)
 
     def _take(self, reader: Reader) -> None:
         messages = reader.poll(2000, 0.2)
@@ -101,10 +92,16 @@ class RunResult:
         standing = self._standing.get(record_id)
         return standing is not None and not (retries_may_follow and standing.held_until > now())
 
+    def _overdue(self) -> bool:
+        report = self.reconciliation
+        if report is None or report.state in ("in_flight", "lagging"):
+            return False
+        return now() > (report.deadline_at or report.as_of) + milliseconds(_GRACE_SECONDS)
+
     def _reconciled(self) -> bool:
         """The reconciler has said what it can say now. After a failed call or a conflict, that takes the deadline."""
         report = self.reconciliation
         kinds = [each.kind for each in self._standing.values()]
         if report is None or report.state in ("in_flight", "lagging"):
-            return bool(set(kinds) - {"answer", "timeout"})
+            return bool(set(kinds) - {"answer", "timeout"}) or (report is not None and report.found > len(kinds))
         return report.state != "gap" or report.judged + report.unexpected_count >= kinds.count("answer")

@@ -36,7 +36,8 @@ class Calibration:
 
 def calibrate(outcomes: Sequence[Outcome]) -> Calibration:
     """Only answers that every other check passes take part, since the threshold decides nothing for the rest."""
-    honest, negatives = [], []
+    honest: list[float] = []
+    negatives: list[float] = []
     for outcome in outcomes:
         score = recorded_score(outcome.verdict)
         if score is not None and outcome.codes <= {"unresponsive"}:

@@ -20,7 +20,9 @@ def mutants(procedure: Procedure, outcome: Outcome) -> Iterator[Task]:
     claims = answer["claims"]
 
     def planted(kind: str, change: str, response: str) -> Task:
-        return Task(f"{task.name}, {kind}: {change}", task.record, response, "requires_investigation", group=kind)
+        return Task(
+            f"{task.name}, {kind}: {change}", task.record, response, "requires_investigation", group=f"planted:{kind}"
+        )
 
     # Where sentences are not read they are not published either, so a false one is no fault.
     faults = CLAIM_FAULTS | (SENTENCE_FAULTS if verdict.prose == "screened" else {})
