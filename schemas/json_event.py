@@ -32,8 +32,9 @@ def fields_of(value: bytes) -> dict[str, object]:
             if member is None or (key == "error" and member is False):
                 continue
             field = _field(key, member, written)
-            if fields.setdefault(key, field) != field:
+            if key in fields and fields[key] != field:
                 raise UnreadableError("a key of the event is repeated with different values")
+            fields[key] = field
     except UnicodeDecodeError as error:
         raise UnreadableError(f"not UTF-8 text (at byte {error.start})") from None
     except json.JSONDecodeError as error:

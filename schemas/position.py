@@ -3,6 +3,8 @@
 import hashlib
 from typing import Final, Self
 
+from pydantic import Field
+
 from claimledger.schemas.errors import ClaimledgerError
 from claimledger.schemas.verdict import Frozen
 
@@ -13,9 +15,9 @@ REPLACES_HEADER: Final = "claimledger-replaces"
 class Position(Frozen):
     """One message. `topic` has no prefix; `timestamp` is the message's, in epoch milliseconds."""
 
-    topic: str
-    partition: int
-    offset: int
+    topic: str = Field(max_length=249)
+    partition: int = Field(ge=0, lt=2**31)
+    offset: int = Field(ge=0, lt=2**63)
     timestamp: int = 0
 
     def __str__(self) -> str:
@@ -26,11 +28,9 @@ class Position(Frozen):
         """Read the `records:0:17` that findings print."""
         try:
             topic, partition, offset = text.split(":")
-            if int(partition) >= 0 and int(offset) >= 0:
-                return cls(topic=topic, partition=int(partition), offset=int(offset))
+            return cls(topic=topic, partition=int(partition), offset=int(offset))
         except ValueError:
-            pass
-        raise ClaimledgerError(f"{text!r} is not a position; write TOPIC:PARTITION:OFFSET, such as records:0:17")
+            raise ClaimledgerError(f"{text!r} is not a position: TOPIC:PARTITION:OFFSET, as in records:0:17") from None
 
 
 def digest(*parts: str) -> str:

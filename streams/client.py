@@ -124,8 +124,16 @@ class Client:
         """Whether it was new. The same text again does nothing; other text under the same version is refused."""
         known = self.catalog().get(procedure.id, procedure.version)
         if known is None:
-            names = {"procedure_id": procedure.id, "version": procedure.version, "digest": procedure.digest}
-            self.send(ProcedureEvent(action="published", by=by or procedure.authors[0], text=procedure.text, **names))
+            self.send(
+                ProcedureEvent(
+                    action="published",
+                    by=by or procedure.authors[0],
+                    text=procedure.text,
+                    procedure_id=procedure.id,
+                    version=procedure.version,
+                    digest=procedure.digest,
+                )
+            )
             self.flush()
         if self.procedure(procedure.id, procedure.version).digest != procedure.digest:
             raise ClaimledgerError(

@@ -87,7 +87,8 @@ class Settings(BaseModel):
                 raise ClaimledgerError(f"settings: {table} should be a table")
             for variable, text in os.environ.items():
                 if variable.startswith(start) and text:
-                    values[table][variable.removeprefix(start).lower().replace("_", joiner)] = text
+                    name = variable.removeprefix(start).lower()
+                    values[table][name if name == "log_level" else name.replace("_", joiner)] = text
         return _validated(cls, values | {"home": folder}, "settings")
 
     def section(self, name: str, model: type[SectionT]) -> SectionT:

@@ -3,11 +3,13 @@
 import logging
 import threading
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Final, TypeVar
 
 from claimledger.schemas.errors import OutageError
 from claimledger.streams import clock
+from claimledger.streams.engine.store import redis_outages
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +26,8 @@ _ALONE: Final = threading.Lock()
 
 
 class Quarantine:
+    """Work is marked in Redis while it goes on, so a process that ends in the middle leaves its mark behind."""
+
     def __init__(self, redis: Any, prefix: str) -> None:
         self._redis = redis
         self._prefix = f"{prefix}suspect:"
@@ -38,32 +42,44 @@ class Quarantine:
     ) -> list[ResultT]:
         """`work` for each item, or `blame` with the cause for one that raises. An outage is raised on.
 
-        With `name`, each item is marked in Redis while it is worked on, and one that has outlived too many
-        processes is blamed without being tried.
+        With `name`, each item is watched, and one that is guilty is blamed without being tried.
         """
-        results = []
-        with _ALONE:
-            for item in items:
-                key = self._prefix + name(item) if name else None
-                if key and self._mark(key) >= _DEATHS:
-                    results.append(blame(item, "it ended the process each time it was tried"))
-                    log.error("set aside an event that ends the process", extra={"suspect": key})
-                    continue
-                try:
-                    results.append(work(item))
-                except OutageError:
-                    raise
-                except Exception as error:
-                    results.append(blame(item, f"it raised {type(error).__name__}"))
-                    log.exception("set aside an event that raised")
-                finally:
-                    if key:
-                        self._redis.zrem(key, self._token)
-        return results
 
-    def _mark(self, key: str) -> int:
-        """How many marks other processes have left behind."""
-        now = clock.now()
+        def tried(item: ItemT) -> ResultT:
+            try:
+                return work(item)
+            except OutageError:
+                raise
+            except Exception as error:
+                log.exception("set aside an event that raised")
+                return blame(item, f"it raised {type(error).__name__}")
+
+        def watched(item: ItemT, its_name: str) -> ResultT:
+            if self.guilty(its_name):
+                log.error("set aside an event that ends the process", extra={"suspect": its_name})
+                return blame(item, "it ended the process each time it was tried")
+            with self.watching(its_name):
+                return tried(item)
+
+        with _ALONE:
+            return [watched(item, name(item)) if name else tried(item) for item in items]
+
+    def guilty(self, name: str) -> bool:
+        return bool(self._redis.zcount(self._prefix + name, "-inf", clock.now() - _ALIVE_MILLISECONDS) >= _DEATHS)
+
+    def pardon(self, name: str) -> None:
+        self._redis.delete(self._prefix + name)
+
+    @contextmanager
+    def watching(self, name: str) -> Iterator[None]:
+        """The mark stays if the block ends the process, by an exception or outright. An outage is not its fault."""
+        key = self._prefix + name
         pipeline = self._redis.pipeline(transaction=False)
-        pipeline.zadd(key, {self._token: now}).expire(key, _REMEMBERED_SECONDS)
-        return int(pipeline.zcount(key, "-inf", now - _ALIVE_MILLISECONDS).execute()[-1])
+        pipeline.zadd(key, {self._token: clock.now()}).expire(key, _REMEMBERED_SECONDS).execute()
+        try:
+            with redis_outages():
+                yield
+        except OutageError:
+            self._redis.zrem(key, self._token)
+            raise
+        self._redis.zrem(key, self._token)

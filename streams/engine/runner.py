@@ -14,6 +14,7 @@ from claimledger.schemas.errors import OutageError
 from claimledger.streams import clock
 from claimledger.streams.engine import recovery
 from claimledger.streams.engine.agent import Agent, Item
+from claimledger.streams.engine.caution import Caution
 from claimledger.streams.engine.lease import Lease
 from claimledger.streams.engine.store import OutOfStepError, field_of, redis_outages
 from claimledger.streams.kafka import Message, Offsets, Partition, Reader, Sender
@@ -53,7 +54,7 @@ class Runner:
         self._standing_by = False
         self._next_tick = 0.0
         self._untimed = False
-        self._tried: Offsets = {}
+        self._caution: Caution
         self._replay_ends: Offsets = {}
         self._committed: object = None
         if agent.shared:
@@ -84,12 +85,10 @@ class Runner:
     def decode(self, batch: list[Message]) -> list[Item]:
         if not batch:
             return []
-        self._store.redis.hset(self._store.key("tried"), mapping=self._own_fields(self._reader.positions))
+        self._caution.trying(self._reader.positions)
         self._untimed = self._untimed or not all(message.appended for message in batch)
-        tried, replay_ends = self._tried, self._replay_ends
-        careful = any(message.offset < tried.get(message[:2], 0) for message in batch)
-        items = self.agent.decoded(batch, careful=careful)
-        if replay_ends:
+        items = self.agent.decoded(batch, careful=self._caution.suspects(batch))
+        if replay_ends := self._replay_ends:
             return [
                 item._replace(replayed=item.message.offset < replay_ends.get(item.message[:2], 0)) for item in items
             ]
@@ -97,7 +96,8 @@ class Runner:
 
     def apply(self, items: list[Item]) -> Entry:
         while True:
-            changes = self.agent.decide(items, clock.now())
+            with self._caution.deciding(items):
+                changes = self.agent.decide(items, clock.now())
             entry = Entry(uuid.uuid4().hex, changes.jobs)
             if entry.jobs:
                 stored = orjson.dumps([list(self._store.own), entry.jobs], default=tuple)
@@ -144,7 +144,9 @@ class Runner:
         with self._waiting_out_outages():
             if self.active:
                 self.agent.pace(self._reader)
-            size = self.agent.batches * self.agent.settings.batch_size if self.active else 1
+            size = (
+                self.agent.batches * self.agent.settings.batch_size if self.active and not self._caution.singly else 1
+            )
             batch = self._reader.poll(size, self.agent.linger_seconds)
             partitions = self._partitions()
             if not self.active or partitions != self._store.own.keys() or self._rebalances != self._reader.rebalances:
@@ -178,7 +180,7 @@ class Runner:
             raise OutOfStepError("lost")
         commits = recovery.commits_of(agent)
         store.seen, store.own = step, {at: marks.get(at) for at in partitions}
-        self._tried, self._replay_ends = store.offsets("tried"), store.offsets("replaying")
+        self._caution, self._replay_ends = Caution(agent), store.offsets("replaying")
         self._untimed = self._untimed or recovery.replay_since(commits) == recovery.UNTIMED
         agent.since, agent.replaying = max(recovery.replay_since(commits), 0), bool(self._replay_ends)
         agent.resume()
@@ -190,9 +192,6 @@ class Runner:
                 self.forget(entry)
         self._reader.assign({at: mark.offset if mark else 0 for at, mark in store.own.items()})
         self.active, self._committed = True, None
-
-    def _own_fields(self, offsets: Offsets) -> dict[str, int]:
-        return {field_of(at): max(offsets[at], self._tried.get(at, 0)) for at in self._store.own}
 
     @contextmanager
     def _waiting_out_outages(self) -> Iterator[None]:

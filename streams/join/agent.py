@@ -48,7 +48,7 @@ class Join(Agent):
         pairs = [Job.load(job) if inherited else job for job in jobs if not isinstance(job, dict)]
         if inherited:
             self.catalog.refresh()
-            wanted = [(self.store.key(f"held:{job.run_id}"), *each) for job in pairs for each in job.refs()]
+            wanted = [(job.run_id, slot, ref) for job in pairs for slot, ref in job.refs()]
             self._contents.fetch(wanted, careful=True)
         now = clock.now()
 

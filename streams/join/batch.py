@@ -14,7 +14,7 @@ from claimledger.streams.engine.agent import REMEMBERED_HORIZONS, Agent, Item
 from claimledger.streams.engine.store import Changes
 from claimledger.streams.join.contents import Contents, same_meaning
 from claimledger.streams.join.pair import RECORD, Decision, Pair, Ref
-from claimledger.streams.join.state import DUE, EXPIRES, PARKED, Draft, PairKey, RunHeader
+from claimledger.streams.join.state import DUE, EXPIRES, PARKED, Draft, PairKey, RunHeader, held_key
 from claimledger.streams.join.timer import Due
 from claimledger.streams.join.verdicts import Job
 from claimledger.streams.kafka import Partition
@@ -45,7 +45,7 @@ class Batch:
         draft = self._draft = Draft(self._agent.store, [*run_ids, *due.runs], [*keys, *due.pairs, *due.parked])
         self._contents.update((item.message.place, item) for item, _ in halves)
         self._contents.fetch(
-            (draft.held_key(key[0]), slot, first)
+            (key[0], slot, first)
             for key, (item, ref) in zip(keys, halves, strict=True)
             if (first := draft.pairs[key].slots.get(slot := _slot(item))) and first.digest != ref.digest
         )
@@ -63,7 +63,7 @@ class Batch:
             draft.run(run_id, self._now).closed = True
 
         jobs = [job for job in draft.changes.jobs if isinstance(job, Job)]
-        self._contents.fetch((draft.held_key(job.run_id), *each) for job in jobs for each in job.refs())
+        self._contents.fetch((job.run_id, *each) for job in jobs for each in job.refs())
         for run_id, expires in self._expires.items():
             draft.changes.write(("ZADD", self._agent.store.key(EXPIRES), "GT"), expires, run_id)
         return draft.finish(self._agent.horizon, REMEMBERED_HORIZONS * self._agent.horizon)
@@ -151,17 +151,21 @@ class Batch:
     def _hold(self, key: PairKey, pair: Pair, run: RunHeader, deadline: int | None, *, came_up: bool) -> None:
         """Keeps a pair's events at hand while it waits, or while a retry is expected; otherwise lets them go."""
         changes, due_key = self._draft.changes, self._agent.store.key(DUE)
-        fresh = self._fresh.get(key, ())
+        fresh = self._fresh.get(key, [])
         if deadline is not None and (pair.waiting or any(slot and not item.event.final for slot, item in fresh)):
             for slot, item in fresh:
-                changes.write(("HSET", self._draft.held_key(key[0])), item.message.place, item.message.value or b"")
+                changes.write(
+                    ("HSET", held_key(self._agent.store, key[0])), item.message.place, item.message.value or b""
+                )
                 self.opened[item.message[:2]] += self._draft.stored[key] is None and slot == fresh[0][0]
             soon = self._now + max(_FIRST_LOOK_MILLISECONDS, self._now - pair.arrived)
             changes.write(("ZADD", due_key), deadline if run.declared else min(deadline, soon), orjson.dumps(key))
             self._expires[key[0]] = max(deadline, self._expires.get(key[0], 0))
         elif came_up or (self._draft.stored[key] is not None and key in self._fresh) or self._decided.get(key):
             changes.write(("ZREM", due_key), orjson.dumps(key))
-            changes.write(("HDEL", self._draft.held_key(key[0])), *(ref.place(at) for at, ref in pair.slots.items()))
+            changes.write(
+                ("HDEL", held_key(self._agent.store, key[0])), *(ref.place(at) for at, ref in pair.slots.items())
+            )
 
 
 def _slot(item: Item) -> int:

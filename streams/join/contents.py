@@ -9,10 +9,11 @@ from claimledger.schemas.inputs import Record, Response
 from claimledger.schemas.position import Position
 from claimledger.streams.engine.agent import Agent, Item
 from claimledger.streams.join.pair import Ref, topic_of
+from claimledger.streams.join.state import held_key
 from claimledger.streams.kafka import Message
 
 Wanted = tuple[str, int, Ref]
-"""The key of a run's held events, a slot, and the event in it."""
+"""A run's id, a slot, and the event in it."""
 
 
 class Contents(dict[str, Item]):
@@ -23,12 +24,12 @@ class Contents(dict[str, Item]):
         self._agent = agent
 
     def fetch(self, wanted: Iterable[Wanted], *, careful: bool = False) -> None:
-        lacking = {place: (key, slot, ref) for key, slot, ref in wanted if (place := ref.place(slot)) not in self}
+        lacking = {place: (run, slot, ref) for run, slot, ref in wanted if (place := ref.place(slot)) not in self}
         if not lacking:
             return
         places: dict[str, list[str]] = defaultdict(list)
-        for place, (key, _, _) in lacking.items():
-            places[key].append(place)
+        for place, (run_id, _, _) in lacking.items():
+            places[held_key(self._agent.store, run_id)].append(place)
         messages, missed = [], []
         for key, values in self._agent.store.read(places).items():
             for place, value in zip(places[key], values, strict=True):

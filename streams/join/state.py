@@ -26,6 +26,11 @@ EXPIRES: Final = "expires"
 _HEADER: Final = "header"
 
 
+def held_key(store: Store, run_id: str) -> str:
+    """Events that wait for their other half, by position. A cache: Kafka has them too."""
+    return store.key(f"held:{run_id}")
+
+
 @dataclass(slots=True)
 class RunHeader:
     """What the join needs to know about a run. It outlives the run's pairs, so that what comes late is known to be."""
@@ -75,10 +80,6 @@ class Draft:
     def pairs_key(self, run_id: str) -> str:
         return self._store.key(f"pairs:{run_id}")
 
-    def held_key(self, run_id: str) -> str:
-        """Events that wait for their other half, by position. A cache: Kafka has them too."""
-        return self._store.key(f"held:{run_id}")
-
     def run(self, run_id: str, seen_at: int) -> RunHeader:
         """The run, which began no later than `seen_at`."""
         header = self.runs.get(run_id)
@@ -103,7 +104,7 @@ class Draft:
             changes.write(("HSET", self.run_key(run_id)), _HEADER, dumped)
             if header.closed:
                 changes.write(("PEXPIRE", self.run_key(run_id), remembered))
-                changes.write(("UNLINK",), self.pairs_key(run_id), self.held_key(run_id))
+                changes.write(("UNLINK",), self.pairs_key(run_id), held_key(self._store, run_id))
                 changes.write(("ZREM", key(BEGAN)), run_id)
                 changes.write(("ZREM", key(EXPIRES)), run_id)
             else:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Final
 
 from confluent_kafka import ConsumerGroupTopicPartitions, IsolationLevel, KafkaError, KafkaException, TopicPartition
-from confluent_kafka.admin import AdminClient, OffsetSpec
+from confluent_kafka.admin import AdminClient, OffsetSpec  # type: ignore[attr-defined]
 from confluent_kafka.cimpl import NewTopic
 
 from claimledger.schemas.codec import Codec
@@ -138,11 +138,11 @@ class Broker:
 
     def starts(self, topics: Iterable[str]) -> Offsets:
         """The oldest offsets that retention has left."""
-        return self._offsets(topics, OffsetSpec.earliest())
+        return self._offsets(topics, OffsetSpec.earliest())  # type: ignore[no-untyped-call]
 
     def ends(self, topics: Iterable[str]) -> Offsets:
         """The offsets after the last messages, counting those of transactions that are still open."""
-        return self._offsets(topics, OffsetSpec.latest())
+        return self._offsets(topics, OffsetSpec.latest())  # type: ignore[no-untyped-call]
 
     def offsets_at(self, topics: Iterable[str], timestamp: int) -> Offsets:
         """The first offsets at or after a time."""

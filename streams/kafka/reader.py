@@ -166,7 +166,7 @@ class Reader:
             at: _spans(sorted(each for each in offsets if first.get(at, 0) <= each < last.get(at, 0)))
             for at, offsets in wanted.items()
         }
-        found = {}
+        found: dict[str, Message] = {}
         while turn := {at: left.pop() for at, left in spans.items() if left}:
             starts, ends = {at: span[0] for at, span in turn.items()}, {at: span[1] for at, span in turn.items()}
             for batch in self.read(starts, ends):

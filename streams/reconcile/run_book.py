@@ -63,7 +63,7 @@ class RunBook:
             began,
             declared_at=began if report.pipeline else None,
             pipeline=report.pipeline,
-            found=report.found if report.final else 0,
+            found=report.found,
             rejudges=report.rejudges,
             overdue=report.state in ("gap", "undeclared"),
             final=report.final,
