@@ -2,10 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from confluent_kafka import ConsumerGroupTopicPartitions, IsolationLevel, KafkaError, KafkaException, TopicPartition
 from confluent_kafka.admin import AdminClient, OffsetSpec  # type: ignore[attr-defined]
@@ -19,8 +19,19 @@ from claimledger.streams.settings import Settings
 
 log = logging.getLogger(__name__)
 
+AnswerT = TypeVar("AnswerT")
+
 TIMEOUT: Final = 10.0
 _METADATA_SECONDS: Final = 10.0
+_SETTLING: Final = (
+    KafkaError.COORDINATOR_LOAD_IN_PROGRESS,
+    KafkaError.COORDINATOR_NOT_AVAILABLE,
+    KafkaError.LEADER_NOT_AVAILABLE,
+    KafkaError.NOT_COORDINATOR,
+    KafkaError.NOT_LEADER_FOR_PARTITION,
+    KafkaError.OFFSET_NOT_AVAILABLE,
+    KafkaError.UNKNOWN_TOPIC_OR_PART,
+)
 _DENIED: Final = (KafkaError.TOPIC_AUTHORIZATION_FAILED, KafkaError.CLUSTER_AUTHORIZATION_FAILED)
 
 
@@ -157,24 +168,41 @@ class Broker:
 
     def _offsets(self, topics: Iterable[str], spec: Any) -> Offsets:
         request = {self.topic_partition(partition): spec for partition in self.partitions(topics)}
-        with self.asking():
-            answers = self.admin.list_offsets(
-                request, isolation_level=IsolationLevel.READ_UNCOMMITTED, request_timeout=TIMEOUT
-            )
+
+        def ask() -> Offsets:
+            level = IsolationLevel.READ_UNCOMMITTED
+            answers = self.admin.list_offsets(request, isolation_level=level, request_timeout=TIMEOUT)
             return {(self.short_name(at.topic), at.partition): answer.result().offset for at, answer in answers.items()}
+
+        return self._patiently(ask)
 
     def commits(self, group: str, topics: Iterable[str]) -> dict[Partition, tuple[int, str]]:
         """A group's committed offsets with their metadata. `group` is named without the prefix."""
         asked = [self.topic_partition(partition) for partition in self.partitions(topics)]
-        with self.asking():
+
+        def ask() -> list[TopicPartition]:
             request = ConsumerGroupTopicPartitions(self.full_name(group), asked)
             (answer,) = self.admin.list_consumer_group_offsets([request], request_timeout=TIMEOUT).values()
             found = answer.result().topic_partitions
-        if failed := [at.error for at in found if at.error]:
-            raise self.outage(failed[0].str())
+            if failed := [at.error for at in found if at.error]:
+                raise KafkaException(failed[0])
+            return [at for at in found if at.offset >= 0]
+
         return {
-            (self.short_name(at.topic), at.partition): (at.offset, at.metadata or "") for at in found if at.offset >= 0
+            (self.short_name(at.topic), at.partition): (at.offset, at.metadata or "") for at in self._patiently(ask)
         }
+
+    def _patiently(self, ask: Callable[[], AnswerT]) -> AnswerT:
+        """Asks again while a leader or a coordinator is being chosen, as just after a topic was created."""
+        give_up = time.monotonic() + TIMEOUT
+        with self.asking():
+            while True:
+                try:
+                    return ask()
+                except KafkaException as failure:
+                    if failure.args[0].code() not in _SETTLING or time.monotonic() > give_up:
+                        raise
+                time.sleep(0.1)
 
     def committed(self, group: str, topics: Iterable[str]) -> Offsets:
         return {partition: offset for partition, (offset, _) in self.commits(group, topics).items()}
