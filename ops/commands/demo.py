@@ -27,11 +27,11 @@ def command(keep: bool, home: Path | None) -> None:
     set, it uses those services under a prefix of its own, and removes its topics and keys afterwards.
     """
     with stop_signals_interrupt(), demo_settings(home) as settings, running_stack(settings) as stack:
-        click.echo("Sending the sample night, and waiting for its deadline ...", err=True)
+        click.echo("Sending the sample night, and waiting for its deadline ...\n", err=True)
         print_summary(await_outcome(stack, send_night(stack.settings)))
         say()
         if not keep:
-            say("To review these in the console: claimledger demo --keep   (or: make demo ARGS=--keep)")
+            say("To review these in the console: claimledger demo --keep")
             return
         with suppress(KeyboardInterrupt):
             say("The console is open until Ctrl-C. This link signs you in, once:", bold=True)

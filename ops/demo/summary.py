@@ -10,12 +10,11 @@ from claimledger.ops.terminal import print_table, say
 
 _COLOURS = {"complete": "green", "quiet": "blue", "gap": "red", "failed": "red"}
 _NUMBERS = ("found", "judged", "verified", "to investigate", "gap")
-_WIDTH = 100
+_WIDTH = 80
 
 
 def print_summary(outcome: Outcome) -> None:
-    say()
-    say("A sample night, read back from the ledger. The alerts and answers are made-up samples.", bold=True)
+    say("One night, read back from the ledger. Alerts and answers are made-up samples.", bold=True)
     say()
     _print_runs(outcome)
     say()

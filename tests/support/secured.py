@@ -74,10 +74,10 @@ class SecuredKafka(LocalKafka):
 
 
 @contextmanager
-def secured_redis(folder, ca_pem, server_pem, password):
-    """Yields the URL of a Redis that wants TLS and the password."""
+def secured_redis(folder, ca_pem, server_pem, user_rules):
+    """Yields the host:port of a Redis that wants TLS, and has one user: `user_rules` are those of ACL SETUSER."""
     port = free_port()
-    arguments = ["--requirepass", password, "--tls-port", str(port), "--tls-auth-clients", "no"]
+    arguments = ["--user", "default", "off", "--user", *user_rules, "--tls-port", str(port), "--tls-auth-clients", "no"]
     arguments += ["--tls-cert-file", str(ca_pem), "--tls-key-file", str(server_pem)]
     with LocalRedis(folder, arguments):
-        yield f"rediss://:{password}@{LOOPBACK}:{port}/0?ssl_ca_certs={ca_pem}"
+        yield f"{LOOPBACK}:{port}"
