@@ -1,0 +1,1 @@
+"""The programs that `bench.py` compares, and how each is measured."""
