@@ -1,6 +1,7 @@
 """The row that each event becomes. Pure. No row holds a withheld value, or bytes that could not be read."""
 
 import json
+import math
 import re
 from collections.abc import Callable
 from typing import Any, Final
@@ -64,8 +65,9 @@ def _record(record: Record, at: int, catalog: Catalog) -> Row:
 
 
 def _json(view: dict[str, Any]) -> str:
-    text = dump(view)
-    return json.dumps(view) if ":null" in text else text  # `dump` would write NaN and Infinity as null
+    if any(type(value) is float and not math.isfinite(value) for value in view.values()):
+        return json.dumps(view)  # `dump`, which is quicker, would write NaN and Infinity as null
+    return dump(view)
 
 
 def _run(run: Run) -> Row:
@@ -171,6 +173,7 @@ def _reconciliation(event: Reconciliation) -> Row:
         "pipeline": event.pipeline or "",
         "state": event.state or "",
         "is_final": event.final,
+        "rejudges": event.rejudges or "",
         "began_at": event.window_start if event.began_at is None else event.began_at,
         "found": event.found,
         "received": event.received,

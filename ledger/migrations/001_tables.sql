@@ -142,6 +142,7 @@ CREATE TABLE IF NOT EXISTS reconciliations (
     pipeline String,
     state LowCardinality(String),
     is_final Bool,
+    rejudges String,
     began_at Int64,
     found Int64,
     received Int64,

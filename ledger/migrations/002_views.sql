@@ -65,13 +65,13 @@ WHERE seen.about != 'window'
   AND (seen.revision = ack.revision OR (seen.at <= ack.at AND seen.revision <= ifNull(ack.revision, seen.revision)))
 GROUP BY seen.about, seen.name;
 
--- When each pipeline last began a run, or was retired.
+-- When each pipeline last began a run, or was retired. A rejudge is not one of the runs that are due.
 CREATE OR REPLACE VIEW last_heard AS
 SELECT pipeline, max(began) AS last_began_at, max(retired) AS retired_at
 FROM (
-    SELECT pipeline, began_at AS began, 0 AS retired FROM reconciliations WHERE about = 'run'
+    SELECT pipeline, began_at AS began, 0 AS retired FROM reconciliations WHERE about = 'run' AND rejudges = ''
     UNION ALL
-    SELECT pipeline, 0 AS began, at AS retired FROM runs WHERE every_seconds = 0
+    SELECT pipeline, 0 AS began, at AS retired FROM runs WHERE every_seconds = 0 AND rejudges = ''
 )
 GROUP BY pipeline;
 

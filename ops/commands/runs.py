@@ -167,7 +167,7 @@ def _print_run(run: RunDetail) -> None:
     if max(len(run.missing), len(run.unexpected)) > _MOST_SHOWN:
         say(f"Only the first {_MOST_SHOWN} are shown: --format json has them all.")
     if run.cut:
-        say("The ledger lacks the rows to list every id: they have expired, or are still on their way.")
+        say("Some ids cannot be listed: they were never declared, have expired, or are still on their way.")
     for each in run.acknowledgements:
         say(f"Acknowledged by {each.by} at {_time(each.at)} UTC: {each.note}")
 

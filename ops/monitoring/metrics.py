@@ -15,19 +15,15 @@ from claimledger.ledger.feed import behind
 from claimledger.ledger.ledger import Ledger
 from claimledger.schemas.errors import ClaimledgerError
 from claimledger.schemas.outputs import State
-from claimledger.schemas.topics import TOPICS, VERDICT_TOPICS
+from claimledger.schemas.topics import TOPICS
 from claimledger.streams.clock import milliseconds
+from claimledger.streams.worker import AGENTS
 
 log = logging.getLogger(__name__)
 
 _FRESH_SECONDS: Final = 2.0
 """Anyone may ask, so the queries run at most this often."""
 
-_READS: Final = {
-    "join": ("runs", "records", "responses"),
-    "reconcile": ("runs", "records", "responses", *VERDICT_TOPICS),
-    "review": ("reviews",),
-}
 _ALERT_STATES: Final = ("gap", "failed", "silent", "undeclared")
 
 
@@ -106,7 +102,7 @@ class Metrics:
 
     def _lag(self) -> Iterator[Metric]:
         broker = self._ledger.broker
-        read = {group: (topics, broker.committed(group, topics)) for group, topics in _READS.items()}
+        read = {agent.name: (agent.topics, broker.committed(agent.name, agent.topics)) for agent in AGENTS}
         read["ledger"] = (tuple(TOPICS), Checkpoint.load(self._ledger.database).offsets)
         starts, ends = broker.starts(TOPICS), broker.ends(TOPICS)
         lag = {

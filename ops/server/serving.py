@@ -1,5 +1,6 @@
 """Runs the web application, with the ledger's writer in a thread beside it."""
 
+import gc
 import logging
 import signal
 import socket
@@ -44,6 +45,8 @@ def serve(settings: Settings, host: str, port: int) -> bool:
         url = _url(host, listener.getsockname()[1])
         with announced(settings.home, url):
             log.info("the console and the API are at %s", url)
+            gc.freeze()
+            gc.set_threshold(50_000)  # a batch makes many objects and no cycles, so collecting in it finds nothing
             writer.start()
             try:
                 server.run([listener])
