@@ -48,10 +48,11 @@ _TEMPLATES: Final = _templates()
 
 
 def render(request: Request, template: str, /, status_code: int = 200, **values: object) -> HTMLResponse:
-    """Every template also gets `person`, who is None before sign-in, and `csrf`, for its forms."""
+    """Every template also gets `person` (None before sign-in), `csrf` for its forms, and the ledger's `writer`."""
     sessions = auth_of(request).sessions
     secret = sessions.secret(request)
-    common = {"person": getattr(request.state, "person", None), "csrf": csrf_token(secret)}
+    person = getattr(request.state, "person", None)
+    common = {"person": person, "csrf": csrf_token(secret), "writer": person and request.app.state.backend.writer}
     response = HTMLResponse(_TEMPLATES.get_template(template).render(common | values), status_code)
     # Only the sign-in form needs a first cookie. Any other page could replace one that the browser merely held back.
     if template == "sign_in.html" and not request.cookies.get(sessions.cookie):

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from claimledger.ops.console.formats import href
 from claimledger.ops.console.rendering import HEADERS, redirect, render
+from claimledger.ops.server.backend import NotFoundError
 from claimledger.schemas.errors import ClaimledgerError, OutageError
 
 _log = logging.getLogger(__name__)
@@ -52,7 +53,8 @@ def _explained(request: Request, error: Exception) -> Response:
         causes = (f"{each['loc'][-1]}: {each['msg'].removeprefix('Value error, ')}." for each in error.errors()[:3])
         return problem(request, 400, " ".join(causes))
     if isinstance(error, ClaimledgerError):
-        return problem(request, 503 if isinstance(error, OutageError) else 400, str(error))
+        status = 503 if isinstance(error, OutageError) else 404 if isinstance(error, NotFoundError) else 400
+        return problem(request, status, str(error))
     _log.error("a page failed", exc_info=error, extra={"path": request.url.path})
     return problem(request, 500, "This page failed. The log of `claimledger serve` says where.")
 

@@ -4,7 +4,9 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Final
+from typing import Annotated, Final
+
+from fastapi import Depends, Request
 
 from claimledger.schemas.inputs import Review
 
@@ -42,3 +44,11 @@ class SentReviews:
     def _recent(self) -> list[tuple[float, Sent]]:
         oldest = self._now() - REMEMBERED_SECONDS
         return [each for each in self._sent if each[0] > oldest]
+
+
+async def _of_app(request: Request) -> SentReviews:
+    sent: SentReviews = request.app.state.sent_reviews
+    return sent
+
+
+JustSent = Annotated[SentReviews, Depends(_of_app)]

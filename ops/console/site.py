@@ -10,24 +10,23 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.sessions import SessionMiddleware
 
-from claimledger.ledger import Ledger
 from claimledger.ops.auth import web
 from claimledger.ops.auth.oidc import Provider
 from claimledger.ops.auth.oidc_settings import OidcSettings
-from claimledger.ops.console.backend import Backend, Send
 from claimledger.ops.console.pages import cost, procedures, queue, runs, sign_in, verdict
 from claimledger.ops.console.rendering import STATIC
 from claimledger.ops.console.routing import problem
+from claimledger.ops.console.sent import SentReviews
 from claimledger.schemas.limits import MAX_EVENT_BYTES
 from claimledger.streams.settings import Settings
 
 _SECONDS_AT_THE_PROVIDER: Final = 600
 
 
-def install(app: FastAPI, settings: Settings, ledger: Ledger, send: Send) -> None:
-    """Adds sign-in and the pages. `send` must be thread-safe, and return only once the broker has the event."""
+def install(app: FastAPI, settings: Settings, *_: object) -> None:
+    """Adds sign-in and the pages. They never write to the ledger: they send an event, which it shows a moment later."""
     web.install(app, settings)
-    app.state.console = Backend(ledger, send)
+    app.state.sent_reviews = SentReviews()
     app.state.console_url = settings.console_url
     _add_provider(app, settings.section("oidc", OidcSettings))
     for page in (sign_in, runs, queue, verdict, procedures, cost):

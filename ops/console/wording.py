@@ -60,6 +60,6 @@ NO_VALUE: Final = {
     "ambiguous_field": "several such fields",
     "withheld_field": "withheld",
     "unknown_evidence": "no such item",
-    "denial_contradicted": "what was denied",
+    "denial_contradicted": "what was denied: see the finding",
 }
 """By a claim's result: what stands for the record's value where the claim carries none."""

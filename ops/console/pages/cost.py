@@ -5,10 +5,10 @@ from typing import Literal
 from fastapi import Request, Response
 
 from claimledger.ops.auth.access import Viewer
-from claimledger.ops.console.backend import AppBackend
 from claimledger.ops.console.chart import SPANS
 from claimledger.ops.console.rendering import render
 from claimledger.ops.console.routing import page_router
+from claimledger.ops.server.reading import TheLedger
 from claimledger.streams import clock
 
 router = page_router()
@@ -16,9 +16,9 @@ router = page_router()
 
 @router.get("/cost")
 def cost(
-    request: Request, _: Viewer, backend: AppBackend, span: Literal["day", "week", "month", "all"] = "all"
+    request: Request, _: Viewer, ledger: TheLedger, span: Literal["day", "week", "month", "all"] = "all"
 ) -> Response:
-    costs = backend.ledger.costs(since=None if span == "all" else clock.now() - SPANS[span].length)
+    costs = ledger.costs(since=None if span == "all" else clock.now() - SPANS[span].length)
     priced = [each.cost for each in costs if each.cost is not None]
     return render(
         request,

@@ -10,12 +10,13 @@ from fastapi.responses import StreamingResponse
 from claimledger.ledger.filters import MAX_PAGE
 from claimledger.ledger.results import VerdictRow
 from claimledger.ops.auth.access import Viewer
-from claimledger.ops.console.backend import AppBackend, Backend
 from claimledger.ops.console.formats import moment
 from claimledger.ops.console.rendering import redirect, render
 from claimledger.ops.console.routing import page_router
 from claimledger.ops.console.selection import Selection
+from claimledger.ops.console.sent import JustSent, SentReviews
 from claimledger.ops.console.spreadsheet import csv_chunks
+from claimledger.ops.server.reading import TheLedger
 
 router = page_router()
 
@@ -25,9 +26,9 @@ _COLUMNS: Final = tuple(VerdictRow.model_fields)
 
 
 @router.get("/queue")
-def queue(request: Request, person: Viewer, backend: AppBackend, selection: Selected) -> Response:
-    page = backend.ledger.verdicts(selection.filter(**selection.paging))
-    leaving = _leaving(backend, selection)
+def queue(request: Request, person: Viewer, ledger: TheLedger, just_sent: JustSent, selection: Selected) -> Response:
+    page = ledger.verdicts(selection.filter(**selection.paging))
+    leaving = _leaving(just_sent, selection)
     rows = [row for row in page.items if row.verdict_id not in leaving]
     return render(
         request,
@@ -35,16 +36,16 @@ def queue(request: Request, person: Viewer, backend: AppBackend, selection: Sele
         selection=selection,
         rows=rows,
         total=page.total - (len(page.items) - len(rows)),
-        choices=backend.ledger.choices(),
-        done=backend.sent.latest(person.name, selection.done),
+        choices=ledger.choices(),
+        done=just_sent.latest(person.name, selection.done),
     )
 
 
 @router.get("/queue/next")
-def following(_: Viewer, backend: AppBackend, selection: Selected) -> Response:
+def following(_: Viewer, ledger: TheLedger, just_sent: JustSent, selection: Selected) -> Response:
     """The verdict after `id`, or the first; at the end, the list. It does not wait for any review to land."""
-    leaving = _leaving(backend, selection)
-    page = backend.ledger.verdicts(selection.filter(after=selection.id, limit=min(len(leaving) + 1, MAX_PAGE)))
+    leaving = _leaving(just_sent, selection)
+    page = ledger.verdicts(selection.filter(after=selection.id, limit=min(len(leaving) + 1, MAX_PAGE)))
     staying = [row.verdict_id for row in page.items if row.verdict_id not in leaving]
     if not staying:
         return redirect(selection.link("/queue", done=selection.done))
@@ -53,9 +54,9 @@ def following(_: Viewer, backend: AppBackend, selection: Selected) -> Response:
 
 
 @router.get("/queue.csv")
-def export(_: Viewer, backend: AppBackend, selection: Selected) -> Response:
+def export(_: Viewer, ledger: TheLedger, selection: Selected) -> Response:
     """The whole selection, however long, in bounded memory."""
-    rows: Iterator[VerdictRow] = iter(backend.ledger.each_row(selection.filter()))
+    rows: Iterator[VerdictRow] = iter(ledger.each_row(selection.filter()))
     first = list(islice(rows, 1))  # an outage should be an error page, not an empty file
     return StreamingResponse(
         csv_chunks(_COLUMNS, map(_cells, chain(first, rows))),
@@ -64,9 +65,9 @@ def export(_: Viewer, backend: AppBackend, selection: Selected) -> Response:
     )
 
 
-def _leaving(backend: Backend, selection: Selection) -> set[str]:
+def _leaving(just_sent: SentReviews, selection: Selection) -> set[str]:
     """The verdicts that will leave this list once the ledger shows their reviews."""
-    return backend.sent.verdict_ids() if selection.empties_as_reviewed else set()
+    return just_sent.verdict_ids() if selection.empties_as_reviewed else set()
 
 
 def _cells(row: VerdictRow) -> list[object]:

@@ -1,5 +1,6 @@
 """Runs: was everything that was found judged?"""
 
+from collections import Counter
 from typing import Annotated, Final, Literal
 
 from fastapi import Form, HTTPException, Query, Request, Response
@@ -7,14 +8,14 @@ from fastapi import Form, HTTPException, Query, Request, Response
 from claimledger.ledger import Ledger
 from claimledger.ledger.filters import RunFilter, Text
 from claimledger.ops.auth.access import Reviewer, Viewer
-from claimledger.ops.console.backend import AppBackend, Backend
 from claimledger.ops.console.chart import SPANS, chart
 from claimledger.ops.console.formats import href
 from claimledger.ops.console.rendering import redirect, render
 from claimledger.ops.console.routing import page_router
 from claimledger.ops.console.selection import Address, Moment, milliseconds
 from claimledger.ops.console.wording import MAX_NOTE_LENGTH
-from claimledger.schemas.inputs import Acknowledgement
+from claimledger.ops.server.reading import TheLedger
+from claimledger.schemas.inputs import Acknowledgement, Id
 from claimledger.schemas.outputs import State
 from claimledger.streams import clock
 
@@ -35,8 +36,8 @@ class Runs(Address):
 class OneRun(Address):
     """A run or, by its pipeline, a silence."""
 
-    id: Text | None = None
-    pipeline: Text | None = None
+    id: Id | None = None
+    pipeline: Id | None = None
     sent: bool = False
     """An acknowledgement was just sent."""
 
@@ -47,8 +48,8 @@ def home(_: Viewer) -> Response:
 
 
 @router.get("/runs")
-def runs(request: Request, _: Viewer, backend: AppBackend, address: Annotated[Runs, Query()]) -> Response:
-    ledger, now = backend.ledger, clock.now()
+def runs(request: Request, _: Viewer, ledger: TheLedger, address: Annotated[Runs, Query()]) -> Response:
+    now = clock.now()
     times = {"since": milliseconds(address.since), "until": milliseconds(address.until)}
     name = address.span or _fitting_span(ledger, address.pipeline, now)
     span = SPANS[name]
@@ -66,16 +67,19 @@ def runs(request: Request, _: Viewer, backend: AppBackend, address: Annotated[Ru
         spans=SPANS,
         span=name,
         now=now,
-        unheard_since=_unheard_since(backend, now),
+        counts=_counts(ledger, address.pipeline),
+        overdue=ledger.reconciler_overdue(),
         **times,
     )
 
 
-def _unheard_since(backend: Backend, now: int) -> int | None:
-    """Windows close on a timer. Without them, a calm page may only mean that nothing is watching."""
-    last = backend.ledger.last_window_end()
-    patience = clock.milliseconds(2 * backend.ledger.settings.window_seconds + 60)
-    return last if last and now - last > patience else None
+def _counts(ledger: Ledger, pipeline: str | None) -> Counter[str]:
+    """How many runs are in each state."""
+    counts: Counter[str] = Counter()
+    for row in ledger.run_totals():
+        if pipeline in (None, row["pipeline"]):
+            counts[row["state"]] += row["runs"]
+    return counts
 
 
 def _fitting_span(ledger: Ledger, pipeline: str | None, now: int) -> str:
@@ -86,14 +90,14 @@ def _fitting_span(ledger: Ledger, pipeline: str | None, now: int) -> str:
 
 
 @router.get("/run")
-def run(request: Request, _: Viewer, backend: AppBackend, address: Annotated[OneRun, Query()]) -> Response:
+def run(request: Request, _: Viewer, ledger: TheLedger, address: Annotated[OneRun, Query()]) -> Response:
     if address.id is None:
-        silences = backend.ledger.runs(RunFilter(pipeline=address.pipeline or "", state="silent", limit=1)).items
+        silences = ledger.runs(RunFilter(pipeline=address.pipeline or "", state="silent", limit=1)).items
         if not silences:
             return redirect(href("/runs", pipeline=address.pipeline))
-        earlier = backend.ledger.acknowledgements(pipeline=address.pipeline)
+        earlier = ledger.acknowledgements(pipeline=address.pipeline)
         return render(request, "silence.html", address=address, run=silences[0], acknowledgements=earlier)
-    found = backend.ledger.run(address.id)
+    found = ledger.run(address.id)
     if found is None:
         raise HTTPException(404, "The ledger has no such run. A new one takes a moment to appear.")
     start, size = address.paging["offset"], address.paging["limit"]
@@ -104,7 +108,7 @@ def run(request: Request, _: Viewer, backend: AppBackend, address: Annotated[One
 @router.post("/run")
 def acknowledge(
     person: Reviewer,
-    backend: AppBackend,
+    ledger: TheLedger,
     address: Annotated[OneRun, Query()],
     revision: Annotated[int, Form(ge=0, le=10**12)],
     note: Annotated[str, Form()] = "",
@@ -113,12 +117,8 @@ def acknowledge(
     note = note.replace("\r\n", "\n").strip()
     if not 0 < len(note) <= MAX_NOTE_LENGTH:
         raise HTTPException(400, f"Say what happened, in a note of at most {MAX_NOTE_LENGTH:,} characters.")
-    if address.id is not None:
-        known = backend.ledger.run(address.id) is not None
-    else:
-        known = address.pipeline in backend.ledger.pipelines()
-    if not known:
-        raise HTTPException(404, "The ledger has no such run or pipeline.")
-    about = {"run_id": address.id} if address.id else {"pipeline": address.pipeline}
-    backend.send(Acknowledgement(**about, revision=revision, by=person.name, note=note))
+    if not (address.id or address.pipeline):
+        raise HTTPException(400, "Name the run or the pipeline to acknowledge.")
+    about = {"run_id": address.id, "pipeline": address.pipeline}
+    ledger.acknowledge(Acknowledgement(**about, revision=revision, by=person.name, note=note))
     return redirect(address.link("/run", sent=True))

@@ -6,14 +6,15 @@ from typing import Annotated, Literal
 
 from fastapi import Form, HTTPException, Query, Request, Response
 
+from claimledger.ledger import Ledger
 from claimledger.ledger.results import VerdictDetail
 from claimledger.ops.auth.access import Reviewer, Viewer
-from claimledger.ops.console.backend import AppBackend, Backend
 from claimledger.ops.console.rendering import redirect, render
 from claimledger.ops.console.routing import page_router
 from claimledger.ops.console.selection import Selection
-from claimledger.ops.console.sent import Sent
+from claimledger.ops.console.sent import JustSent, Sent
 from claimledger.ops.console.wording import MAX_NOTE_LENGTH
+from claimledger.ops.server.reading import TheLedger
 from claimledger.schemas.inputs import Review
 from claimledger.schemas.verdict import REQUIRES_INVESTIGATION
 from claimledger.streams import clock
@@ -23,9 +24,11 @@ router = page_router()
 
 
 @router.get("/verdict")
-def show(request: Request, person: Viewer, backend: AppBackend, selection: Annotated[Selection, Query()]) -> Response:
-    detail = _detail(backend, selection)
-    sent = backend.sent.latest(person.name, selection.id)
+def show(
+    request: Request, person: Viewer, ledger: TheLedger, just_sent: JustSent, selection: Annotated[Selection, Query()]
+) -> Response:
+    detail = _detail(ledger, selection)
+    sent = just_sent.latest(person.name, selection.id)
     landed = sent and any(each.review_id == sent.review.review_id for each in detail.review_history)
     return render(
         request,
@@ -37,7 +40,7 @@ def show(request: Request, person: Viewer, backend: AppBackend, selection: Annot
         agreeable=_agreeable(detail),
         is_author=person.name.casefold() in _authors(detail.procedure_text),
         on_its_way=None if landed else sent,
-        done=backend.sent.latest(person.name, selection.done),
+        done=just_sent.latest(person.name, selection.done),
         now=clock.now(),
     )
 
@@ -45,14 +48,15 @@ def show(request: Request, person: Viewer, backend: AppBackend, selection: Annot
 @router.post("/verdict")
 def review(
     person: Reviewer,
-    backend: AppBackend,
+    ledger: TheLedger,
+    just_sent: JustSent,
     selection: Annotated[Selection, Query()],
     verdict: Annotated[int | None, Form(ge=0)] = None,
     flag: Annotated[Literal["right", "wrong", ""], Form()] = "",
     note: Annotated[str, Form()] = "",
 ) -> Response:
     """`verdict` counts from 0 among the allowed ones. Choosing the model's is agreeing with it."""
-    detail = _detail(backend, selection)
+    detail = _detail(ledger, selection)
     if verdict is None or verdict >= len(_allowed(detail)):
         raise HTTPException(400, "Choose one of the procedure's verdicts.")
     note = note.replace("\r\n", "\n").strip()
@@ -70,13 +74,13 @@ def review(
         review_id=uuid.uuid4().hex,
         verdict_position=detail.position,
     )
-    backend.send(event)
-    backend.sent.add(Sent(event, detail.event.record_id, chosen))
+    ledger.send(event)
+    just_sent.add(Sent(event, detail.event.record_id, chosen))
     return redirect(selection.link("/queue/next", id=selection.id, done=selection.id))
 
 
-def _detail(backend: Backend, selection: Selection) -> VerdictDetail:
-    if selection.id and (detail := backend.ledger.verdict(selection.id)):
+def _detail(ledger: Ledger, selection: Selection) -> VerdictDetail:
+    if selection.id and (detail := ledger.verdict(selection.id)):
         return detail
     raise HTTPException(404, "The ledger has no such verdict. A new one takes a moment to appear.")
 
