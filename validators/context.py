@@ -88,6 +88,8 @@ class Context:
         self.verdict = procedure.spelling(chosen) if type(chosen) is str else None
         """The procedure's spelling of the model's verdict."""
         self.severity: str | None = None
+        self.denied: set[object] = set()
+        """The trails against which a denial has been weighed."""
         self.memo: dict[object, Any] = {}
         """For work that several claims would repeat."""
         self.items = Items(procedure.evidence, self.lookup) if procedure.evidence else None

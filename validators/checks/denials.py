@@ -8,6 +8,7 @@ from claimledger.validators.denying.declared import weigh_declared
 from claimledger.validators.denying.spoken import Spoken
 from claimledger.validators.english.denials import denials_in
 from claimledger.validators.json_text import show
+from claimledger.validators.record.presence import Presence, presence
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -22,6 +23,10 @@ def check(context: Context) -> Iterator[Finding]:
             if spoken.is_repeated(denial):
                 continue
             outcome = spoken.weigh(denial, sentence, owner)
+            if outcome:
+                context.denied.update(place.trail for place in outcome.places)
+            if owner and outcome and not outcome.code and _cites_placeholder(owner):
+                yield owner.finding("null_field", f"{owner.path} is {owner.recorded}: the record does not say.")
             said = show(denial.text, 200)
             if mode == "forbidden" and (denial.absolute or (outcome and not owner)) and not (owner and owner.absent):
                 found = _forbidden(owner, said)
@@ -39,6 +44,12 @@ def check(context: Context) -> Iterator[Finding]:
             if found.message not in reported:
                 reported.add(found.message)
                 yield found
+
+
+def _cites_placeholder(citation: Citation) -> bool:
+    """Such as "N/A". A cited null has its note already."""
+    value = citation.places[0].value if citation.places else None
+    return type(value) is str and presence(value) is Presence.UNKNOWN
 
 
 def _declared(citation: Citation, context: Context) -> Iterator[Finding]:

@@ -100,11 +100,17 @@ def _compare(citation: Citation, candidates: Candidates) -> Iterator[Finding]:
             elif quoting:
                 _prove(citation, [quoting[0]], quoting[1] if type(quoting[0].value) is str else None)
             return
-        if not (candidates.incomplete and type(citation.value) in (list, dict)):
+        if not candidates.incomplete or _shows_otherwise(citation, candidates):
             yield _mismatch(citation, candidates, of_value=holding == [])
     if candidates.incomplete:
         message = f"{field} was not shown{' in full' if candidates.places else ''}. Cite only what was shown."
         yield citation.finding("withheld_field", message, withheld=True)
+
+
+def _shows_otherwise(citation: Citation, candidates: Candidates) -> bool:
+    """Whether the shown part of a field is worth setting against the claim."""
+    is_scalar = type(citation.value) not in (list, dict)
+    return is_scalar and any(visible(place.value) not in ([], {}) for place in candidates.places)
 
 
 def _mismatch(citation: Citation, candidates: Candidates, of_value: bool) -> Finding:

@@ -46,8 +46,9 @@ def _readings(text: str) -> list[bytes]:
         # Unicode's tag characters are invisible copies of ASCII, which models read.
         tags = {ord(c): chr(ord(c) - _TAG_OFFSET) for c in odd if 0x20 <= ord(c) - _TAG_OFFSET < 0x7F}
         dropped = dict.fromkeys(map(ord, odd), "")
-        tables = [dropped, dropped | tags, dict.fromkeys(dropped, " ")] if odd else [{}]
+        tables = [dropped, dict.fromkeys(dropped, " ")] if odd else [dropped]
         versions = [text.translate(table).lower().translate(_LOOK_ALIKES) for table in tables]
+        versions.append("".join(tags.get(ord(c), "") for c in text) if tags else "")
     return [" ".join(version.lower().translate(_SEPARATORS).split()).encode() for version in versions]
 
 

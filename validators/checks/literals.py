@@ -8,6 +8,7 @@ from typing import Final
 from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Context, finding_about
 from claimledger.validators.english.identifiers import Identifier, identifiers_in
+from claimledger.validators.english.lists import KNOWN
 from claimledger.validators.json_text import show
 from claimledger.validators.record.known import Known, refang
 from claimledger.validators.record.quotes import excerpt
@@ -15,6 +16,7 @@ from claimledger.validators.record.values import fold
 
 _WORDS: Final = re.compile(r"[^\W_]+")
 _ELLIPSIS: Final = re.compile(r"\[?(?:\.\.\.|…)\]?")
+_NUMBERED: Final = re.compile(r"(?:asn?|pid|uid|gid|id|pr)-?([0-9]+)")
 _MAX_TRIES: Final = 10_000
 # What may join an identifier to more of itself, before it and after it. A parent domain is in the view.
 _JOINERS: Final = {
@@ -51,7 +53,7 @@ def _is_known(literal: Identifier, context: Context) -> bool:
         return any(text in each for each in known.texts())
     if kind == "domain":
         text = text.removeprefix("*.")
-        kind = "file" if text.rpartition(".")[2] in context.lexicon.extensions else kind
+        kind = "file" if text.rpartition(".")[2] in KNOWN["extension"] else kind
     if _holds(known, text.rstrip("/\\"), kind):
         return True
     if kind in ("range", "IPv6"):
@@ -68,6 +70,10 @@ def _is_known(literal: Identifier, context: Context) -> bool:
     if kind == "path":
         return _holds(known, text.replace("\\\\", "\\"), kind) or _is_shown_path(literal.text, context)
     if kind == "name":
+        if "." in text and _is_shown_path(literal.text, context):
+            return True
+        if (numbered := _NUMBERED.fullmatch(text)) and _holds(known, numbered[1], kind):
+            return True
         return (
             _holds(known, text.replace("-", " "), kind)
             or _holds(known, text.replace("-", "_"), kind)

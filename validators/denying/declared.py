@@ -53,7 +53,7 @@ def _weigh(absent: str, start: Place, context: Context) -> Outcome:
         if outcome.code or all(place.hiding is not Hiding.WITHHELD for place in places) or covered(start, absent):
             return outcome
     thing = [word for word in name.words if word.kind != "filler"]
-    denial = Denial(absent, thing, [], [], {word.concept for word in thing}, absolute=True, of_record=False, at=0)
+    denial = Denial(absent, thing, [], [], {word.concept for word in thing}, absolute=True, of_record=False)
     fields = context.fields if start is context.view.root else Fields(start, lexicon)
     found = weigh_by_name(denial, fields, lexicon, set(), declared=True)
     return found or Outcome("denial_unsupported", "it is neither a subject of the procedure nor a field of the record")

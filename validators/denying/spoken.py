@@ -41,7 +41,8 @@ class Spoken:
             outcome = self._weighed[key]
             if not (citation and is_cited and outcome and outcome.places and outcome.code == "denial_unsupported"):
                 return outcome
-            if [place.trail for place in outcome.places] != [place.trail for place in citation.places]:
+            is_cited_null = presence(citation.places[0].value) is Presence.UNKNOWN
+            if not is_cited_null or [p.trail for p in outcome.places] != [p.trail for p in citation.places]:
                 return outcome
         if citation and is_cited and (own := self._against_citation(denial, sentence, citation)):
             return own
@@ -65,7 +66,7 @@ class Spoken:
         cited = self.context.cited(citation)
         place = citation.places[0]
         said = {word.concept for word in denial.thing + denial.predicate}
-        specific = (said - lexicon.general) or said
+        specific = (said - lexicon.groups.general) or said
         text = citation.quote or place.value
         if type(text) is str and presence(text) is Presence.SOMETHING and truth(text) is None:
             words = Sentence(text[:2000].replace("_", " "), lexicon) if " " in text else None
@@ -73,7 +74,8 @@ class Spoken:
                 return Outcome(None, places=[place])  # the record's own text denies it
             if says_no(text, lexicon) and not denial.clause.isdisjoint(cited.concepts | Name(text, lexicon).concepts):
                 return Outcome(None, places=[place])
-            return None
+            names_field = denial.absolute and not citation.quote and said == cited.name.concepts
+            return contradicted([place]) if names_field else None
         if not self._is_related(denial, specific, cited):
             return None
         state = presence(place.value)
@@ -90,11 +92,15 @@ class Spoken:
     def _is_related(self, denial: Denial, specific: set[str], cited: Cited) -> bool:
         """Whether the denial is about the cited field, and not another that shares a word with it."""
         if specific.isdisjoint(cited.concepts) and denial.clause.isdisjoint(
-            cited.name.core - self.context.lexicon.general
+            cited.name.core - self.context.lexicon.groups.general
         ):
             return False
         unmet = specific - cited.concepts
-        if not unmet and cited.name.core <= denial.clause | self.context.lexicon.switch | self.context.lexicon.general:
+        if (
+            not unmet
+            and cited.name.core
+            <= denial.clause | self.context.lexicon.groups.switch | self.context.lexicon.groups.general
+        ):
             return True
         rivals = [f for f in self.context.fields.named_with(specific) if f.name.core and f.name.core <= denial.clause]
         met = len(specific & cited.concepts)
@@ -102,7 +108,7 @@ class Spoken:
             len(specific & rival.concepts) >= met
             and not cited.name.core <= denial.clause
             and type(rival.value) is not dict
-            and rival.name.core >= specific - self.context.lexicon.wrapper
+            and rival.name.core >= specific - self.context.lexicon.groups.wrapper
             for rival in rivals
         )
 
@@ -128,7 +134,7 @@ class Spoken:
 
     def _is_proven_elsewhere(self, denial: Denial) -> bool:
         """Whether some claim cites an empty or false field that is about the same thing."""
-        said = {word.concept for word in denial.thing + denial.predicate} - self.context.lexicon.general
+        said = {word.concept for word in denial.thing + denial.predicate} - self.context.lexicon.groups.general
         return any(
             presence(citation.places[0].value) is Presence.NOTHING and said <= self.context.cited(citation).concepts
             for citation in self.context.grounded[:50]

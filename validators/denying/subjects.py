@@ -19,7 +19,10 @@ def subject_named(concepts: frozenset[str], context: Context) -> str | None:
     for name, subject in context.procedure.subjects.items():
         phrases = [name_of(words, lexicon).concepts for words in (name, *subject.words)]
         matched = [phrase for phrase in phrases if phrase and phrase <= concepts]
-        if matched and concepts.difference(*matched) <= lexicon.wrapper | lexicon.trace | lexicon.light:
+        if (
+            matched
+            and concepts.difference(*matched) <= lexicon.groups.wrapper | lexicon.groups.trace | lexicon.groups.light
+        ):
             return name
     return None
 
@@ -28,14 +31,14 @@ def subject_of(denial: Denial, context: Context) -> str | None:
     """ "No vendor was named" is about vendors, but "no vendor was blocked" is about blocking."""
     if not context.procedure.subjects:
         return None
-    general = context.lexicon.general
+    general = context.lexicon.groups.general
     thing = frozenset(word.concept for word in denial.thing)
     said = frozenset(word.concept for word in denial.predicate)
     if found := subject_named(thing | said, context) or subject_named(thing | (said - general), context):
         return found
     # For an extraction, any verb of saying will do: "no vendor was recommended".
     found = subject_named(thing, context)
-    return found if found and (said - general) <= context.lexicon.saying else None
+    return found if found and (said - general) <= context.lexicon.groups.saying else None
 
 
 def weigh_subject(subject: Subject, name: str, start: Place, context: Context, of_record: bool = False) -> Outcome:

@@ -112,10 +112,8 @@ def _is_a_name(text: str, before: list[str], after: list[str]) -> bool:
             or (len(parts) > 1 and parts[0] in _TERMS)
         ):
             return False
-        return (
-            (len(text) >= 6
-            and bool(meaningful or len(parts) > 2))
-            or (lead[-1:] != [] and lead[-1] in _THINGS and len(text) >= 4 and sum(map(str.isdigit, text)) > 1)
+        return (len(text) >= 6 and bool(meaningful or len(parts) > 2)) or (
+            lead[-1:] != [] and lead[-1] in _THINGS and len(text) >= 4 and sum(map(str.isdigit, text)) > 1
         )
     introduced = bool(lead) and lead[-1] in _THINGS
     if _CAMEL.fullmatch(text):

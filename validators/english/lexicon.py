@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from functools import lru_cache
 from typing import Final
 
 from claimledger.validators.english import lists
+from claimledger.validators.english.groups import Groups
 from claimledger.validators.english.lists import GRAMMAR
 from claimledger.validators.english.stems import stem
 from claimledger.validators.settings import Words
@@ -15,8 +17,14 @@ _LITERAL_LISTS: Final = (*_FUNCTION_KINDS, "hedge", "lacking")
 _NEGATIVE_PREFIX: Final = re.compile(r"(?:un(?!der|i[^dnm]|til|less)|non(?!e|ce))([a-z]{4,})")
 _MAX_REMEMBERED: Final = 50_000
 
+ENDS_CLAUSE: Final = frozenset({"punctuation", "boundary"})
+
 Sides = dict[int, int]
 """For each line of a word list that holds a word: the side that it is on."""
+
+
+Role = tuple[int, int]
+"""A line of roles.txt, and a side of it."""
 
 
 class Word:
@@ -27,6 +35,7 @@ class Word:
         "concept",
         "hedges",
         "kind",
+        "name_roles",
         "negative",
         "opens_phrase",
         "roles",
@@ -42,6 +51,8 @@ class Word:
         self.negative = self.hedges = self.opens_phrase = False
         self.states: Sides = {}
         self.roles: Sides = {}
+        self.name_roles: Sides = {}
+        """Its roles in a field's name, where `from` and `by` have one too."""
         self.alternatives: Sides = {}
 
     def __repr__(self) -> str:
@@ -61,6 +72,9 @@ class Lexicon:
             self._concepts |= dict.fromkeys(keys, concept)
         self._states = self._sides([*lists.sides("opposites"), *added.opposites])
         self._roles = self._sides([*lists.sides("roles"), *added.roles])
+        self._named_roles: dict[str, Role] = {}
+        for line, group in enumerate(lists.sides("roles")):
+            self._named_roles |= {words[0]: (line, side) for side, words in enumerate(group)}
         self._alternatives = self._sides(lists.sides("alternatives"))
         self._phrases = {tuple(key.split()): key for key in self._concepts if " " in key}
         for name in _LITERAL_LISTS:
@@ -68,28 +82,21 @@ class Lexicon:
         self._openers = {stems[0] for stems in self._phrases}
         self._pairs = {stems[:2] for stems in self._phrases}
 
-        # Lists from grammar.txt, as concepts.
-        self.light = self.concepts(GRAMMAR["light"])
-        self.recording = self.concepts(GRAMMAR["recording"])
-        self.trace = self.concepts(GRAMMAR["trace"])
-        self.document = self.concepts(GRAMMAR["document"])
-        self.general = self.concepts(GRAMMAR["general"])
-        self.wrapper = self.concepts(GRAMMAR["wrapper"])
-        self.counting = self.concepts(GRAMMAR["counting"])
-        self.saying = self.concepts(GRAMMAR["saying"])
-        self.switch = self.concepts(GRAMMAR["switch"])
-        self.off = self.concepts(GRAMMAR["off"])
-        self.modifier = self.concepts(GRAMMAR["modifier"])
-        self.limit = self.concepts(GRAMMAR["limit"])
-        self.event = self.concepts(GRAMMAR["event"])
-        self.permitting = self.concepts(GRAMMAR["permitting"])
-        self.stopping = self.concepts(GRAMMAR["stopping"])
-        self.measures = {kind: self.concepts(GRAMMAR[f"measures {kind}"]) for kind in ("time", "size", "share")}
-        self.leads = {key[5:]: self._roles_of(group) for key, group in GRAMMAR.items() if key.startswith("lead ")}
-        self.marked = self._roles_of(GRAMMAR["marked"])
-        self.extensions = lists.KNOWN["extension"]
+        self.groups = groups = Groups(**{group.name: self.concepts(GRAMMAR[group.name]) for group in fields(Groups)})
+        self.paraphrases = {
+            self.concept(key): self.concepts(group) for key, group in lists.named("paraphrases").items()
+        }
         self.related = {self.concept(key): self.concepts(group) for key, group in lists.named("related").items()}
-        self.vocabulary = {*self._concepts, *self._states, *self._roles, *self.general, *self.wrapper, *self.light}
+        self.vocabulary = {
+            *self._concepts,
+            *self._states,
+            *self._roles,
+            *groups.general,
+            *groups.wrapper,
+            *groups.light,
+            *groups.attribute,
+            *groups.other,
+        }
         """Stems into which a name without separators, such as `clientip`, may be split."""
 
     def concept(self, entry: str) -> str:
@@ -126,20 +133,22 @@ class Lexicon:
                     break
         return joined + words[done:] if done else words
 
-    def _roles_of(self, entries: Iterable[str]) -> set[tuple[int, int]]:
-        return {role for concept in self.concepts(entries) for role in self._roles[concept].items()}
+    def role(self, name: str) -> Role:
+        """A role by the first word on its side in roles.txt."""
+        return self._named_roles[name]
 
     def _define(self, text: str) -> Word:
         word = Word(text, next((kind for kind in _FUNCTION_KINDS if text in GRAMMAR[kind]), "content"))
-        word.stem = text if " " in text else stem(text)
+        word.stem = _key(text) if " " in text and word.kind == "negator" else text if " " in text else stem(text)
         word.hedges = text in GRAMMAR["hedge"]
         word.opens_phrase = word.stem in self._openers
         base = word.stem
         if word.kind == "content" and (prefixed := _NEGATIVE_PREFIX.fullmatch(text)):
             word.negative, base = True, stem(prefixed[1])
         word.concept = self._concepts.get(base, base)
-        word.roles = {} if word.negative else self._roles.get(word.concept, {})
-        if word.kind == "content":
+        word.name_roles = {} if word.negative else self._roles.get(word.concept, {})
+        word.roles = {} if text in GRAMMAR["name_only"] or word.stem in GRAMMAR["name_only"] else word.name_roles
+        if word.kind in ("content", "negator"):
             word.states = self._states.get(word.concept, {})
             word.alternatives = self._alternatives.get(word.concept, {})
         return word

@@ -1,11 +1,10 @@
 """The numbers in a sentence, with their units and comparisons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from claimledger.validators.english import lists
-from claimledger.validators.english.lexicon import Word
-from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.lexicon import ENDS_CLAUSE, Word
 from claimledger.validators.english.stems import singular
 
 _SMALL: Final = (
@@ -21,14 +20,22 @@ _ORDINALS: Final = {word: n + 1 for n, word in enumerate(_ORDINAL.split())}
 _TIMES: Final = {"once": 1, "twice": 2, "thrice": 3, "a single": 1}
 _SCALES: Final = {"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9}
 _VAGUE: Final = {"dozens": 20, "hundreds": 150, "thousands": 1500, "millions": 1.5e6, "multiple": 2, "several": 2}
+_VAGUE.update(dict.fromkeys(["repeatedly", "repeated", "many", "numerous"], 2))
 _NUMBER_WORDS: Final = frozenset({*CARDINALS, *_ORDINALS, *_TIMES, *_SCALES, *_VAGUE}) - {"k"}
+_STARTS: Final = _NUMBER_WORDS | {"second", "minute", "hour", "day", "week", "month", "year", "megabyte", "gigabyte"}
 _BEFORE: Final = {
     **dict.fromkeys(["more than", "greater than", "higher than", "larger than", "longer than", "bigger than"], ">"),
     **dict.fromkeys(["over", "above", "exceeds", "exceeded", "exceeding", "exceed", "older than", "beyond", ">"], ">"),
     **dict.fromkeys(["less than", "fewer than", "lower than", "smaller than", "shorter than", "under", "below"], "<"),
     **dict.fromkeys(["about", "around", "roughly", "approximately", "nearly", "almost", "some", "close to"], "~"),
-    "at least": ">=", "at most": "<=", "up to": "<=", "within": "<=", "excess of": ">", "upwards of": ">=",
+    "at least": ">=",
+    "at most": "<=",
+    "up to": "<=",
+    "within": "<=",
+    "excess of": ">",
+    "upwards of": ">=",
 }
+_LEADS: Final = frozenset({"half", *(phrase.split()[-1] for phrase in _BEFORE)}) - {"to", "of"}
 _AFTER: Final = {"more": ">=", "higher": ">=", "above": ">=", "fewer": "<=", "less": "<=", "lower": "<=", "below": "<="}
 _OPPOSITE: Final = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "!=", "~": "!="}
 
@@ -57,6 +64,10 @@ class Quantity:
     unit: Unit | None = None
     form: str = "digits"
     """Or `words`, `ordinal`, `times` or `vague`."""
+    before: list[str] = field(default_factory=list)
+    """The concepts that name it, nearest first: "severity of 5"."""
+    after: list[str] = field(default_factory=list)
+    """The concepts that it counts: "5 failed attempts"."""
 
     def fits(self, amount: float, unit: Unit | None = None) -> bool:
         """Whether the sentence is true of a recorded amount. One without a unit is tried in the usual ones."""
@@ -64,7 +75,9 @@ class Quantity:
             return self._holds(amount) or (0 < amount <= 1 < self.amount and self._is_percentage(amount))
         kind, size = self.unit
         recorded = [unit[1]] if unit else [*_UNSTATED[kind], size]
-        if not unit and self.relation not in ("=", "~") and kind != "share":
+        if not unit and kind == "share":
+            recorded = [1 if 0 <= amount <= 1 else size]
+        elif not unit and self.relation not in ("=", "~"):
             recorded = recorded[:1] if amount > 50 * self.amount else recorded[-1:]
             recorded += [1e-3] if kind == "time" and amount >= 1e5 else []
         ratios = [each / size for each in recorded]
@@ -81,7 +94,7 @@ class Quantity:
             rounded = converted or amount != int(amount) or self.step > 1
             return gap < 1e-9 or (rounded and gap < max(self.step or 1, 0.02 * self.amount) and gap < 0.3 * abs(amount))
         if self.relation == "~":
-            return gap <= max(0.15 * abs(amount), (self.step or 1) / 2)
+            return gap <= max(0.2 * abs(amount), (self.step or 1) / 2)
         if self.relation == "!=":
             return gap > 1e-9
         if gap < 1e-9:
@@ -89,12 +102,12 @@ class Quantity:
         return (amount > self.amount) == (">" in self.relation)
 
 
-def quantities_in(sentence: Sentence) -> list[Quantity]:
-    words = sentence.words
+def quantities_in(words: list[Word]) -> list[Quantity]:
     found: list[Quantity] = []
-    for at in [at for at, word in enumerate(words) if word.kind == "number" or word.text in _NUMBER_WORDS]:
+    for at in [at for at, word in enumerate(words) if word.kind == "number" or word.text in _STARTS]:
         if (not found or at >= found[-1].end) and (quantity := _read(words, at)):
-            _compare(quantity, sentence)
+            _compare(quantity, words)
+            _label(quantity, words)
             if found and at - found[-1].end == 1 and words[at - 1].text in ("and", "to"):
                 _make_range(found[-1], quantity, words)
             found.append(quantity)
@@ -116,6 +129,10 @@ def _read(words: list[Word], at: int) -> Quantity | None:
         quantity.step = 10.0 ** -len(digits.partition(".")[2])
     elif text in CARDINALS:
         quantity.amount = CARDINALS[text]
+    elif text in UNITS and at > 1 and words[at - 1].text in ("a", "an") and words[at - 2].text in _LEADS:
+        quantity.end = at  # "under an hour"
+    elif text not in _NUMBER_WORDS:
+        return None
     elif text in _SCALES:
         quantity.end = at
     else:
@@ -140,11 +157,11 @@ def _read(words: list[Word], at: int) -> Quantity | None:
     return quantity
 
 
-def _compare(quantity: Quantity, sentence: Sentence) -> None:
-    before = [word.text for word in sentence.words[max(0, quantity.start - 6) : quantity.start]]
+def _compare(quantity: Quantity, words: list[Word]) -> None:
+    before = [word.text for word in words[max(0, quantity.start - 6) : quantity.start]]
     while before and before[-1] in ("a", "an", "the"):
         before.pop()
-    after = [word.text for word in sentence.words[quantity.end : quantity.end + 2]]
+    after = [word.text for word in words[quantity.end : quantity.end + 2]]
     if before[-1:] == ["half"]:
         quantity.amount /= 2
         before.pop()
@@ -163,6 +180,21 @@ def _compare(quantity: Quantity, sentence: Sentence) -> None:
         before[-1 if quantity.relation == "=" else -2 :]
     ):
         quantity.relation = _OPPOSITE[quantity.relation]
+
+
+def _label(quantity: Quantity, words: list[Word]) -> None:
+    for word in reversed(words[max(0, quantity.start - 7) : quantity.start]):
+        if word.kind in ENDS_CLAUSE or word.kind == "number" or len(quantity.before) == 2:
+            break
+        if word.kind == "content" and word.text not in (*quantity.text.split(), "only", "exactly", "set"):
+            quantity.before.append(word.concept)
+    for word in words[quantity.end : quantity.end + 6]:
+        if word.kind == "content":
+            quantity.after.append(word.concept)
+            if word.text.endswith("s") and word.stem != word.text and len(word.text) > 3:
+                break
+        elif word.kind != "identifier" and (quantity.after or word.text not in ("of", "the")):
+            break
 
 
 def _make_range(low: Quantity, high: Quantity, words: list[Word]) -> None:

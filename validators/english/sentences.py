@@ -4,7 +4,8 @@ import re
 from functools import cached_property, lru_cache
 from typing import Final
 
-from claimledger.validators.english.lexicon import Lexicon, Word
+from claimledger.validators.english.lexicon import ENDS_CLAUSE, Lexicon, Word
+from claimledger.validators.english.quantities import Quantity, quantities_in
 
 QUOTATION: Final = re.compile(
     r"""(?<![\w"])"([^"\n]{1,500})"|“([^“”\n]{1,500})”|`([^`\n]{1,500})`"""
@@ -22,7 +23,6 @@ _BREAK: Final = Word(";", "punctuation")
 _STOP: Final = Word(".", "punctuation")
 _BRACKET: Final = Word("(", "punctuation")
 _QUOTATION_WORD: Final = Word(_QUOTED, "quotation")
-ENDS_CLAUSE: Final = frozenset({"punctuation", "boundary"})
 
 
 class Sentence:
@@ -30,6 +30,7 @@ class Sentence:
 
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text = text
+        self.lexicon = lexicon
         self.quotations: list[str] = []
         if '"' in text or "`" in text or " '" in text or text[0] == "'" or not text.isascii():
             text = QUOTATION.sub(self._set_aside, text)
@@ -60,11 +61,24 @@ class Sentence:
         flags, active = [], False
         for at, word in enumerate(self.words):
             if word.kind == "negator":
+                flags.append(active and bool(word.states))  # "failed to" says that it failed
                 active = True
-            elif active and word.kind in ENDS_CLAUSE and not self.continues_list(at):
+                continue
+            if active and word.kind in ENDS_CLAUSE and not self.continues_list(at):
                 active = False
             flags.append(active != word.negative)
         return flags
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return quantities_in(self.words)
+
+    def find(self, text: str, lexicon: Lexicon) -> range | None:
+        """The positions of the first mention of a lower-case text."""
+        texts = [word.text for word in self.words]
+        wanted = [text] if text in texts else [word.text for word in Sentence(text, lexicon).words]
+        starts = (at for at, first in enumerate(texts) if wanted and first == wanted[0])
+        return next((range(at, at + len(wanted)) for at in starts if texts[at : at + len(wanted)] == wanted), None)
 
     def continues_list(self, at: int) -> bool:
         """Whether a comma or "yet" leaves a negation in force, as in "no verdict, name or action"."""
@@ -138,7 +152,7 @@ def _plain_words(text: str, lexicon: Lexicon) -> list[Word]:
         return [lexicon.word(verb), lexicon.word("not")]
     if text == "n/a":
         return [lexicon.word(text)]
-    if text.startswith(("no-", "not-", "zero-", "one-", "third-", "first-")) and text != "no-one":
+    if text.startswith(("no-", "not-", "zero-", "one-", "first-")) and text != "no-one":
         return [Word(text)]  # "no-reply" denies nothing, and "one-time" counts nothing
-    text = text.replace("non-", "non").replace("/", "-or-").replace("'", "-")
+    text = text.replace("non-", "non").replace("-and-", "-").replace("/", "-or-").replace("'", "-")
     return [lexicon.word(part) for part in text.split("-")]

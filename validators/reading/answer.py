@@ -11,6 +11,7 @@ from claimledger.validators.reading.objects import objects_in
 from claimledger.validators.reading.providers import Reply, is_answer
 
 _MAX_WRAPPERS: Final = 4
+_REPLY_KEYS: Final = ("choices", "candidates", "role", "stopReason", "done", "output")
 _REFUSAL: Final = re.compile(
     r"\b(?:I|we) (?:can(?:no|['’])t|won['’]t|(?:am|are) unable to|must decline to) (?:help|assist|comply|provide)"
     r"|\bI['’]m (?:unable|not able) to (?:help|assist|comply|provide)",
@@ -62,7 +63,7 @@ def _answers_in(text: str, troubles: dict[str, str], repairs: list[str], depth: 
             reply = Reply(value)
             if not depth and text.lstrip().removeprefix("\ufeff").startswith(("{", "[")):
                 troubles |= reply.troubles
-            elif reply.troubles and ("choices" in value or "candidates" in value or "role" in value):
+            elif reply.said and (type(value) is not dict or not value.keys().isdisjoint(_REPLY_KEYS)):
                 troubles |= reply.troubles  # otherwise it is a piece of the record, quoted in prose
             for said in reply.said:
                 answers += _answers_in(said, troubles, repairs, depth + 1) if isinstance(said, str) else [said]

@@ -9,7 +9,7 @@ from claimledger.validators.json_text import MULTILINE, STRICT, RepeatedKeyError
 
 _THINKING: Final = r"think|thinking|thought|reasoning|scratchpad"
 _LANDMARK: Final = re.compile(
-    rf"""(?P<object>\{{\s*+(?:["']|\Z))|<(?P<open>{_THINKING})>|(?P<close></(?:{_THINKING})>)|\[(?P<bracket>think)\]""",
+    rf"""(?P<object>\{{\s*+(?:["']|\Z)|\[\s*+\{{\s*+")|<(?P<open>{_THINKING})>|(?P<close></(?:{_THINKING})>)|\[(?P<bracket>think)\]""",
     re.IGNORECASE,
 )
 _CLOSE: Final = re.compile(rf"</(?:{_THINKING})>", re.IGNORECASE)

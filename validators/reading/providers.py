@@ -89,7 +89,7 @@ class Reply:
             self._failed(f"status {status}")
         elif node.get("type") in ("errored", "canceled", "expired"):
             self._failed(node["type"])
-        elif node.get("status") in ("failed", "cancelled", "queued", "in_progress"):
+        elif "output" in node and node.get("status") in ("failed", "cancelled", "queued", "in_progress"):
             self._failed(node["status"])
         if node.get("status") == "incomplete" or node.get("done") is False:
             details = node.get("incomplete_details")

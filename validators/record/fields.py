@@ -1,20 +1,22 @@
 """A record's fields, found by the words of their names. Built only when a sentence needs it."""
 
+from functools import cached_property
 from typing import Any
 
 from claimledger.schemas.limits import MAX_DEPTH
-from claimledger.validators.english.lexicon import Lexicon
-from claimledger.validators.english.names import Name, name_of
+from claimledger.validators.english.lexicon import Lexicon, Sides
+from claimledger.validators.english.names import Name, name_of, name_within
 from claimledger.validators.json_text import embedded
 from claimledger.validators.record.hidden import Hidden, Hiding, revealed
 from claimledger.validators.record.paths import Trail
 from claimledger.validators.record.places import Place, name_key, value_keys
+from claimledger.validators.record.presence import Presence, presence
 
 
 class Field:
     """A named value. Lighter than a Place, since one is made for every key of the record."""
 
-    __slots__ = ("hiding", "name", "parent", "steps", "value")
+    __slots__ = ("hiding", "name", "parent", "roles", "steps", "value")
 
     def __init__(self, name: Name, value: Any, steps: Trail, parent: "Field | None", hiding: Hiding) -> None:
         while type(value) is Hidden:
@@ -25,15 +27,14 @@ class Field:
         """From its parent's value to its own."""
         self.parent = parent
         self.hiding = hiding
+        inherited = parent.roles if parent else {}
+        self.roles: Sides = inherited | name.roles if name.roles else inherited
+        """The roles of its whole path. The innermost wins."""
 
     @property
     def concepts(self) -> frozenset[str]:
         """The words of its whole path."""
         return self.name.concepts | self.parent.concepts if self.parent else self.name.concepts
-
-    @property
-    def roles(self) -> frozenset[tuple[int, int]]:
-        return self.name.roles | self.parent.roles if self.parent else self.name.roles
 
     def place(self, start: Place) -> Place:
         place = self.parent.place(start) if self.parent else start
@@ -55,6 +56,24 @@ class Fields:
             for concept in field.name.concepts:
                 self._by_concept.setdefault(concept, []).append(field)
 
+    @cached_property
+    def unknown(self) -> list[Field]:
+        """The fields that are null, or say "unknown"."""
+        plain = [f for f in self.all if f.value is None or (type(f.value) is str and len(f.value) < 16)]
+        return [field for field in plain if presence(field.value) is Presence.UNKNOWN]
+
+    @cached_property
+    def flags(self) -> list[Field]:
+        return [
+            f
+            for f in self.all
+            if type(f.value) is bool or (type(f.value) is str and f.value.lower() in ("true", "false"))
+        ]
+
+    @cached_property
+    def lists(self) -> list[Field]:
+        return [field for field in self.all if type(field.value) is list]
+
     def named_with(self, concepts: set[str] | frozenset[str]) -> list[Field]:
         """The fields that have any of these words in their own name."""
         return list(dict.fromkeys(field for concept in sorted(concepts) for field in self._by_concept.get(concept, ())))
@@ -65,8 +84,9 @@ class Fields:
         if type(node) is str and depth < MAX_DEPTH:
             node = embedded(node)
         if type(node) is dict:
+            outer = str(parent.steps[-1])[:100] if parent else ""
             for key, child in node.items():
-                field = Field(name_of(key, self._lexicon), child, (*steps, key), parent, hiding)
+                field = Field(name_within(outer, key[:100], self._lexicon), child, (*steps, key), parent, hiding)
                 self.all.append(field)
                 kind = type(child := field.value)
                 if kind is dict or kind is list or (kind is str and child[:1] in "{["):
@@ -84,5 +104,5 @@ class Fields:
             if type(entry[key]) is Hidden:
                 hiding = max(hiding, entry[key].why)
             for value_key in value_keys(entry):
-                label = name_of(f"{value_key} {name}", self._lexicon)
+                label = name_of(f"{value_key} {name}"[:100], self._lexicon)
                 self.all.append(Field(label, entry[value_key], (*steps, value_key), parent, hiding))

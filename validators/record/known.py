@@ -38,9 +38,9 @@ class Known:
         yield self._procedure_text
         yield self._decoded
 
-    def holds_number(self, amount: float, counted: object = None) -> bool:
+    def holds_number(self, amount: float) -> bool:
         pattern = re.escape(f"{amount:.15g}")
-        return re.search(rf"(?<![\w.:-]){pattern}(?:\.0+)?(?![\w:-]|\.[0-9])", self.text) is not None
+        return re.search(rf"(?<![\w.:-]){pattern}(?![\w-]|\.0*[1-9])", self.text) is not None
 
     @cached_property
     def addresses(self) -> list[ipaddress.IPv4Address | ipaddress.IPv6Address]:

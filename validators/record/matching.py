@@ -53,7 +53,10 @@ class Candidates:
             frozenset(place.trail if holds_hidden(place.value) else meaning(place.value) for place in group)
             for group in groups.values()
         }
-        return [group[0] for group in groups.values()] if len(held) > 1 else []
+        firsts = [group[0] for group in groups.values()]
+        if len(held) == 1 and len(firsts) == len(self.places) and not self.incomplete:
+            return [] if all(same(firsts[0].value, place.value) for place in firsts) else firsts
+        return firsts if len(held) > 1 else []
 
     @cached_property
     def _whole(self) -> list[Place]:

@@ -1,119 +1,99 @@
 """The sentence gives another number than its citation, or a false comparison."""
 
 import re
-from typing import Any, Final
+from typing import Final
 
 from claimledger.validators.context import Context
-from claimledger.validators.english.quantities import Quantity, Unit, quantities_in, unit_of
-from claimledger.validators.english.sentences import ENDS_CLAUSE, Sentence
-from claimledger.validators.record.values import from_epoch, number
+from claimledger.validators.english.quantities import Quantity
+from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.json_text import show
 from claimledger.validators.screen.cited import Cited
+from claimledger.validators.screen.measures import Measure, measure
 
-_WITH_UNIT: Final = re.compile(r"\s*(-?[0-9]{1,15}(?:\.[0-9]+)?) ?([a-z%]+)\s*", re.IGNORECASE)
+_RISING: Final = {"higher": 1, "greater": 1, "larger": 1, "more": 1, "above": 1, "exceeds": 1}
+_COMPARING: Final = _RISING | {"lower": -1, "smaller": -1, "less": -1, "fewer": -1, "below": -1}
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    quantities = [quantity for quantity in quantities_in(sentence) if quantity.form != "scale"]
-    if not quantities:
+    if type(cited.value) is str and not cited.value[:1].isdigit() and "," not in cited.value:
         return None
-    if measured := measure(cited.value, [word.text for word in cited.name.words]):
-        wrong = _against_amount(sentence, quantities, cited, measured, context)
-    else:
-        wrong = _against_length(sentence, quantities, cited, context)
+    quantities = [q for q in sentence.quantities if q.form != "scale" and not sentence.is_hedged(q.start)]
+    if measured := measure(cited.value, cited.name):
+        wrong = _against_amount(quantities, cited, measured, context)
+        return f'says "{wrong.text}"' if wrong else _against_other_field(sentence, cited, measured, context)
+    wrong = _against_length(sentence, quantities, cited, context) if quantities else None
     return f'says "{wrong.text}"' if wrong else None
 
 
-def measure(value: Any, name: list[str]) -> tuple[float, Unit | None] | None:
-    """A value as an amount, in the unit that it or its field's name gives."""
-    if type(value) is str and (match := _WITH_UNIT.fullmatch(value)) and (unit := unit_of(match[2].lower())):
-        return float(match[1]), unit
-    amount = number(value)
-    if amount is None or abs(amount) > 10**15:
-        return None
-    units = [unit for word in name if word not in ("min", "h", "second") and (unit := unit_of(word))]
-    if not units and from_epoch(amount) and {"time", "timestamp", "date", "ts", "created", "seen"}.intersection(name):
-        return None
-    return float(amount), units[-1] if units else None
-
-
-def around(sentence: Sentence, quantity: Quantity) -> tuple[list[str], list[str]]:
-    """The concepts that name a number ("severity of 5"), nearest first, and those that it counts ("5 files")."""
-    words = sentence.words
-    before: list[str] = []
-    for word in reversed(words[max(0, quantity.start - 7) : quantity.start]):
-        if word.kind in ENDS_CLAUSE or word.kind == "number" or len(before) == 2:
-            break
-        if word.kind == "content" and word.text not in quantity.text and word.text not in ("only", "exactly", "set"):
-            before.append(word.concept)
-    after: list[str] = []
-    for word in words[quantity.end : quantity.end + 5]:
-        if word.kind == "content" and len(after) < 3:
-            after.append(word.concept)
-        elif after or word.text not in ("of", "the"):
-            break
-    return before, after
-
-
-def _against_amount(
-    sentence: Sentence, quantities: list[Quantity], cited: Cited, measured: tuple[float, Unit | None], context: Context
-) -> Quantity | None:
-    amount, unit = measured
-    lexicon = context.lexicon
-    ranges = [quantity for quantity in quantities if quantity.form == "range"]
-    if ranges:
-        return next((quantity for quantity in ranges if not quantity.fits(amount, unit)), None)
-    names = cited.name.concepts
-    is_count = not names.isdisjoint(lexicon.counting) or any(word.text.endswith("s") for word in cited.name.words)
-    fitting = [quantity for quantity in quantities if quantity.fits(amount, unit)]
+def _against_amount(quantities: list[Quantity], cited: Cited, measured: Measure, context: Context) -> Quantity | None:
+    fitting = [quantity for quantity in quantities if quantity.fits(*measured)]
     for quantity in quantities:
-        if quantity in fitting or sentence.is_hedged(quantity.start):
+        if quantity in fitting:
             continue
-        before, after = around(sentence, quantity)
-        counts_it = not names.isdisjoint(after)
-        names_it = not names.isdisjoint(before) and (not after or bool(quantity.unit))
-        if fitting:
-            # "3 failed attempts from 12 hosts" is not saved by holding a 12.
-            others = [around(sentence, other) for other in fitting]
-            if (
-                quantity.form in ("digits", "words")
-                and cited.name.core
-                and cited.name.core <= set(after)
-                and all(names.isdisjoint(b + a) and a for b, a in others)
-            ):
-                return quantity
-            if (
-                quantity.relation in ("<", ">")
-                and not after
-                and not quantity.unit
-                and len(quantities) == 2
-                and fitting[0].relation == "="
-                and "which" in sentence.concepts
-            ):
-                return quantity
-            continue
-        if quantity.form == "ordinal":
-            if counts_it and is_count:
-                return quantity
-        elif quantity.form in ("times", "vague") or (quantity.form == "words" and quantity.amount <= 1):
-            if is_count and (
-                counts_it
-                or not after
-                or after[0] == "time"
-                or cited.name.core <= lexicon.general | lexicon.counting
-                or quantity.unit
-            ):
-                return quantity
-        elif counts_it or names_it:
-            return quantity
-        elif (quantity.form == "digits" or is_count or quantity.unit) and not (
-            quantity.relation == "="
-            and context.known.holds_number(quantity.amount)
-            and len(after) > 0
-            and after[0] != "time"
-            and not is_count
+        if (
+            _is_also_about(quantity, fitting, cited)
+            if fitting
+            else _is_about(quantity, len(quantities), cited, context)
         ):
-            if quantity.unit or quantity.relation != "=" or len(quantities) == 1:
-                return quantity
+            return quantity
+    return None
+
+
+def _is_also_about(quantity: Quantity, fitting: list[Quantity], cited: Cited) -> bool:
+    """A sentence is not saved by holding the right number somewhere: "40, which is above 50"."""
+    if quantity.form == "range":
+        return True
+    if quantity.relation in ("<", ">", "<=", ">=") and not quantity.after and not quantity.unit:
+        return set(quantity.before) <= cited.concepts | {"well", "far", "slight", "still"}
+    names = cited.name.concepts
+    elsewhere = all(other.after and names.isdisjoint(other.before + other.after) for other in fitting)
+    core = cited.name.core
+    return elsewhere and quantity.form in ("digits", "words") and bool(core) and core <= set(quantity.after)
+
+
+def _is_about(quantity: Quantity, how_many: int, cited: Cited, context: Context) -> bool:
+    """Whether a number that does not fit the citation is meant to be the cited one."""
+    groups, names = context.lexicon.groups, cited.name.concepts
+    is_count = not names.isdisjoint(groups.counting) or any(word.text.endswith("s") for word in cited.name.words)
+    counts_it = not names.isdisjoint(quantity.after)
+    counts_times = quantity.after[:1] in ([], ["time"])
+    if not (groups.limit - cited.concepts).isdisjoint(quantity.before[:1]) and quantity.relation == "=":
+        return False
+    if quantity.form == "ordinal":
+        return counts_it and is_count
+    if quantity.form in ("times", "vague") or (quantity.form == "words" and quantity.amount <= 1):
+        is_unnamed = cited.name.core <= groups.general | groups.counting
+        return (
+            (is_count and (counts_it or counts_times or is_unnamed))
+            or bool(quantity.unit)
+            or (quantity.amount == 0 and not quantity.after)
+        )
+    if (
+        counts_it
+        or quantity.unit
+        or quantity.relation != "="
+        or (not names.isdisjoint(quantity.before) and not quantity.after)
+    ):
+        return True
+    if not is_count and not counts_times and (quantity.form == "words" or context.known.holds_number(quantity.amount)):
+        return False
+    return how_many == 1
+
+
+def _against_other_field(sentence: Sentence, cited: Cited, measured: Measure, context: Context) -> str | None:
+    """ "The spam score is lower than the phish score"."""
+    at = next((at for at, word in enumerate(sentence.words) if word.text in _COMPARING), None)
+    if at is None or sentence.negated[at] or sentence.is_hedged(at):
+        return None
+    named = {word.concept for word in sentence.words[at + 1 : sentence.clause(at).stop][:6]}
+    if cited.name.core <= named:
+        return None
+    others = [f for f in context.fields.named_with(named) if f.name.core and f.name.core <= named and not f.hiding]
+    amounts = [(other, found[0]) for other in others if (found := measure(other.value, other.name))]
+    direction = _COMPARING[sentence.words[at].text]
+    if amounts and all((measured[0] - amount) * direction <= 0 for _, amount in amounts):
+        other = amounts[0][0]
+        return f"compares it wrongly with {other.place(context.view.root).path[:200]}, which is {show(other.value, 50)}"
     return None
 
 
@@ -124,43 +104,33 @@ def _against_length(sentence: Sentence, quantities: list[Quantity], cited: Cited
         value = value.split(",")
     if type(value) is not list or any(quantity.fits(len(value)) for quantity in quantities):
         return None
+    head = next((word.concept for word in reversed(cited.name.words) if word.concept in cited.name.core), None)
     for quantity in quantities:
-        if quantity.unit or quantity.form not in ("digits", "words") or sentence.is_hedged(quantity.start):
+        if quantity.unit or not quantity.after or quantity.form not in ("digits", "words", "times"):
             continue
-        _, after = around(sentence, quantity)
-        following = sentence.words[quantity.end : quantity.end + 1]
-        if (
-            not after
-            or following[0].text == "of"
-            or (re.search(rf"(?<![0-9]){quantity.amount:.0f}(?![0-9])", str(value))
-            and quantity.form == "digits")
-        ):
+        is_member = quantity.form == "digits" and re.search(rf"(?<![0-9]){quantity.amount:.0f}(?![0-9])", str(value))
+        if is_member or sentence.words[quantity.end].text == "of":
             continue
-        heads = [word.concept for word in cited.name.words if word.concept in cited.name.core] or list(
-            cited.name.concepts
-        )
-        # "Two external recipients" may be some of the recipients, but there cannot be more of them.
-        narrowed = not set(after[: after.index(heads[-1])]) <= cited.concepts if heads and heads[-1] in after else None
-        if (narrowed is False and quantity.amount > 1) or (quantity.amount > len(value) and narrowed is not None) or (
-            narrowed is None
-            and quantity.amount > 1
-            and len(quantities) == 1
-            and quantity.relation != "!="
-            and not context.known.holds_number(quantity.amount, counted=after)
-        ):
-            if quantity.amount > len(value) or not _is_subset(sentence, quantity, context):
-                return quantity
-        elif narrowed is False and "only" in sentence.concepts:
+        if head in quantity.after:
+            # "Two external recipients" may be some of the recipients, but there cannot be more of them.
+            counts_all = set(quantity.after[: quantity.after.index(head)]) <= cited.concepts
+        elif len(quantities) == 1 and quantity.amount > 1 and quantity.after[-1:] != ["time"]:
+            counts_all = True
+        else:
+            continue
+        if quantity.amount > len(value):
+            return quantity
+        is_whole = quantity.amount > 1 or "only" in sentence.concepts or quantity.form == "times"
+        if counts_all and is_whole and not _is_subset(sentence, quantity, context):
             return quantity
     return None
 
 
 def _is_subset(sentence: Sentence, quantity: Quantity, context: Context) -> bool:
-    """ "Two recipients are external" counts some members. "There are two recipients" counts them all."""
-    rest = [sentence.words[at] for at in sentence.clause(quantity.start) if at >= quantity.end]
-    verb = next((at for at, word in enumerate(rest) if word.kind == "auxiliary"), None)
-    said = [word for word in rest[verb + 1 :] if word.kind == "content"][:1] if verb is not None else []
-    lexicon = context.lexicon
-    return "includ" in sentence.concepts or any(
-        w.concept not in lexicon.light | lexicon.recording | lexicon.switch and not w.text.endswith("ed") for w in said
-    )
+    """ "Two recipients are external" counts some members. "Two recipients are listed" counts them all."""
+    rest = sentence.words[quantity.end : sentence.clause(quantity.start).stop]
+    verb = next((at for at, word in enumerate(rest) if word.kind == "auxiliary"), len(rest))
+    said = [word for word in rest[verb + 1 :] if word.kind == "content"][:1]
+    groups = context.lexicon.groups
+    plain = groups.light | groups.recording | groups.switch
+    return "includ" in sentence.concepts or any(w.concept not in plain and not w.text.endswith("ed") for w in said)

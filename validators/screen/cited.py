@@ -1,7 +1,7 @@
 """A proven citation, in the words that a sentence about it would use."""
 
-from claimledger.validators.english.lexicon import Lexicon
-from claimledger.validators.english.names import name_of
+from claimledger.validators.english.lexicon import Lexicon, Sides
+from claimledger.validators.english.names import name_of, name_within
 from claimledger.validators.record.places import Place, name_key, value_keys
 
 
@@ -18,14 +18,11 @@ class Cited:
         """Whether it is the value of an entry in a name/value list."""
         if label is not None:
             keys[-1:] = [f"{place.trail[-1]} {label}"] if type(place.trail[-1]) is str else [*keys[-1:], label]
-        names = [name_of(key, lexicon) for key in keys]
-        self.name = names[-1]
-        """The field's own name, with its parent's when that is only `value`, `count` or `enabled`."""
-        if len(names) > 1 and self.name.core <= lexicon.switch:
-            self.name = name_of(f"{keys[-2]} {keys[-1]}", lexicon)
+        names = [name_of(key[:100], lexicon) for key in keys]
+        self.name = name_within(keys[-2][:100] if len(keys) > 1 else "", keys[-1][:100], lexicon)
         self.concepts = frozenset().union(*[name.concepts for name in names])
         """The words of its whole path."""
-        self.roles = frozenset().union(*[name.roles for name in names])
+        self.roles: Sides = {line: side for name in names for line, side in name.roles.items()}
 
 
 def _entry_name(place: Place) -> str | None:

@@ -1,138 +1,185 @@
 """A number in any sentence, against what the record says of the thing that it counts or names."""
 
 import re
-from typing import Any, Final
+from dataclasses import replace
+from typing import Any, Final, NamedTuple
 
 from claimledger.validators.context import Context
-from claimledger.validators.english.quantities import CARDINALS, Quantity, Unit, quantities_in, unit_of
+from claimledger.validators.english.quantities import Quantity, Unit, unit_of
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import clip, show
 from claimledger.validators.record.fields import Field
-from claimledger.validators.screen.amounts import around, measure
+from claimledger.validators.screen.measures import TextAmounts, measure
 
-_AMOUNT: Final = rf"(?<![\w.:/-])([0-9]{{1,12}}(?:\.[0-9]+)?|{'|'.join(CARDINALS)})"
-_COUNTED: Final = re.compile(rf"{_AMOUNT} ?([a-z%]+)(?: ([a-z&]+))?(?: ([a-z&]+))?(?: ([a-z]+))?")
-_NAMED: Final = re.compile(r"([a-z]{3,20})(?:/| |: |=)v?([0-9]{1,12})(?:\.[0-9]+)*(?![a-z0-9-])")
+_SECONDS: Final = ("time", 1.0)
 _MAX_CHECKED: Final = 50
-
-Evidence = tuple[float, Unit | None, str]
-"""An amount, its unit, and where the record has it."""
+_MAX_FIELDS: Final = 500
 
 
-def contradiction(sentence: Sentence, context: Context, cited: Any = None) -> str | None:
+class Amount(NamedTuple):
+    """Something in the record that a number could stand for."""
+
+    amount: float
+    unit: Unit | None
+    source: Field | str
+    decisive: bool = True
+    """Whether it is so plainly what the number is about that a difference is a contradiction."""
+
+
+class Counts:
     """Only a number that nothing shown bears out, and that something shown speaks against, is a contradiction."""
-    for quantity in quantities_in(sentence)[:_MAX_CHECKED]:
-        if quantity.form not in ("digits", "words") or quantity.relation == "!=" or sentence.is_hedged(quantity.start):
-            continue
-        if (quantity.amount <= 1 and quantity.form == "words") or sentence.negated[quantity.start]:
-            continue
-        if cited is not None and _is_in(quantity, cited):
-            continue
-        before, after = around(sentence, quantity)
-        evidence = _from_fields(quantity, before, after, context)
-        if any(quantity.fits(amount, unit) for amount, unit, _ in evidence):
-            continue
-        evidence += _from_texts(quantity, before, after, context)
-        if evidence and not any(quantity.fits(amount, unit) for amount, unit, _ in evidence):
-            if not _is_borne_out(quantity, evidence, context):
-                return f'says "{quantity.text}", but {evidence[0][2]}'
-    return None
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._texts = TextAmounts(context.known.text)
+        self._checked = 0
+
+    def stamps(self) -> list[int]:
+        return self._texts.stamps
+
+    def contradiction(self, sentence: Sentence, cited: Any = None) -> str | None:
+        for quantity in sentence.quantities:
+            if quantity.form not in ("digits", "words") or quantity.relation == "!=":
+                continue
+            if (quantity.amount <= 1 and quantity.form == "words") or (cited is not None and _is_in(quantity, cited)):
+                continue
+            if [word.text for word in sentence.words[quantity.end : quantity.end + 1]] == ["of"] and not quantity.unit:
+                continue
+            if sentence.is_hedged(quantity.start) or sentence.negated[quantity.start] or self._checked > _MAX_CHECKED:
+                continue
+            self._checked += 1
+            if reason := self._against(quantity):
+                return f'says "{quantity.text}", but {reason}'
+        return None
+
+    def _against(self, quantity: Quantity) -> str | None:
+        fields = self._fields_for(quantity)[:_MAX_FIELDS]
+        if any(field.hiding for field in fields):
+            return None
+        for field in self._context.fields.named_with(set(quantity.before[:1]))[:_MAX_FIELDS]:
+            if (measured := measure(field.value, field.name)) and quantity.fits(*measured):
+                return None  # "severity 9 finding"
+        found: list[Amount] = []
+        for amounts in (self._in_fields(quantity, fields), self._in_texts(quantity)):
+            for each in amounts:
+                if quantity.fits(each.amount, each.unit):
+                    return None
+                found.append(each)
+        decisive = [each for each in found if each.decisive]
+        if len(decisive) > 1 and quantity.fits(sum(each.amount for each in decisive), decisive[0].unit):
+            return None
+        is_written = self._context.known.holds_number(quantity.amount)
+        if quantity.unit and quantity.unit[0] == "time":
+            spans, loosely = (
+                self._texts.spans,
+                replace(quantity, relation="~") if quantity.relation == "=" else quantity,
+            )
+            if spans is None or any(loosely.fits(span, _SECONDS) or quantity.fits(span, _SECONDS) for span in spans):
+                return None
+            if (
+                not decisive
+                and spans
+                and not is_written
+                and quantity.relation in ("=", "~")
+                and not self._is_any_field(quantity)
+            ):
+                return "no two of the record's times are that far apart"
+        if decisive and not (is_written and quantity.amount > 100 and quantity.relation == "="):
+            return self._describe(decisive[0])
+        return "the record holds no such number" if not is_written and self._needs_source(quantity) else None
+
+    def _fields_for(self, quantity: Quantity) -> list[Field]:
+        fields, groups = self._context.fields, self._context.lexicon.groups
+        if quantity.unit:
+            words = {"time": groups.timing, "size": groups.sizing, "share": groups.sharing}[quantity.unit[0]]
+            return fields.named_with(words)
+        if quantity.after[:1] == ["time"]:
+            return [field for field in fields.named_with({"count"}) if field.name.core - {"servic"} <= groups.general]
+        names = set(quantity.before[:1]) - groups.general - groups.light - groups.recording
+        return fields.named_with(set(quantity.after) or names)
+
+    def _in_fields(self, quantity: Quantity, fields: list[Field]) -> list[Amount]:
+        found = []
+        for field in fields:
+            if measured := measure(field.value, field.name):
+                found.append(Amount(*measured, field, self._is_named(field, quantity)))
+            elif quantity.after and not quantity.unit and type(field.value) is list and (size := len(field.value)):
+                core = field.name.core
+                head = [word.concept for word in field.name.words if word.concept in core][-1:]
+                is_all = bool(core) and set(quantity.after[: len(core)]) == core
+                if not is_all and quantity.amount <= size:
+                    found.append(Amount(quantity.amount, None, field))  # some of its members
+                found.append(
+                    Amount(size, None, field, is_all or (quantity.amount > size and head == quantity.after[-1:]))
+                )
+        if quantity.after and not quantity.unit and len(fields) > 1:
+            found.append(Amount(len(fields), None, "", decisive=False))
+        return found
+
+    def _is_named(self, field: Field, quantity: Quantity) -> bool:
+        name, groups = field.name, self._context.lexicon.groups
+        if quantity.unit:
+            about = name.core - groups.timing - groups.sharing
+            return quantity.unit[0] == "size" or not about or not about.isdisjoint(quantity.before + quantity.after)
+        if quantity.after[:1] == ["time"]:
+            return True
+        if quantity.after:
+            counts = not name.concepts.isdisjoint(groups.counting) or any(
+                word.text.endswith("s") for word in name.words
+            )
+            return counts and (name.core - groups.counting or name.core) <= set(quantity.after)
+        return "id" not in name.concepts or "id" in quantity.before
+
+    def _in_texts(self, quantity: Quantity) -> Any:
+        lexicon, text = self._context.lexicon, self._context.known.text
+        if quantity.unit or any(concept[:4] in text for concept in quantity.after):
+            for amount, following, whole in self._texts.counted:
+                unit = unit_of(following[0])
+                if quantity.unit:
+                    about = bool(unit and unit[0] == quantity.unit[0] and len(following[0]) > 1)
+                else:
+                    nouns = [lexicon.word(word) for word in following]
+                    nouns = nouns[: next((i for i, word in enumerate(nouns) if word.kind != "content"), 4)]
+                    plural = any(word.concept in quantity.after and word.text.endswith("s") for word in nouns)
+                    about = not unit and (plural or [word.concept for word in nouns[:1]] == quantity.after[:1])
+                if about:
+                    yield Amount(amount, unit, whole)
+        if quantity.before and quantity.form == "digits" and not quantity.unit and quantity.before[0][:4] in text:
+            for amount, word, whole in self._texts.named:
+                if lexicon.word(word).concept == quantity.before[0] and quantity.amount == int(quantity.amount):
+                    yield Amount(amount, None, whole)
+
+    def _is_any_field(self, quantity: Quantity) -> bool:
+        return any((found := measure(f.value)) and quantity.fits(*found) for f in self._context.fields.all[:2000])
+
+    def _needs_source(self, quantity: Quantity) -> bool:
+        """ "Ten failed attempts", when the record has no ten and no ten of anything."""
+        context = self._context
+        if quantity.relation != "=" or quantity.unit or context.lexicon.groups.countable.isdisjoint(quantity.after):
+            return False
+        if context.view.hides or quantity.text in context.known.text or self._is_any_field(quantity):
+            return False
+        sizes = [
+            len(f.value) if type(f.value) is list else f.value.count(",") + 1
+            for f in context.fields.all
+            if type(f.value) in (list, str)
+        ]
+        return quantity.amount > max([3, *sizes])
+
+    def _describe(self, found: Amount) -> str:
+        if isinstance(found.source, str):
+            return f"the record says {show(found.source, 60)}"
+        path = clip(found.source.place(self._context.view.root).path, 200)
+        return (
+            f"{path} has {found.amount:g}"
+            if type(found.source.value) is list
+            else f"{path} is {show(found.source.value, 50)}"
+        )
 
 
 def _is_in(quantity: Quantity, cited: Any) -> bool:
     if type(cited) is list and quantity.fits(len(cited)):
         return True
-    if measured := measure(cited, []):
+    if measured := measure(cited):
         return quantity.fits(*measured)
     return quantity.relation == "=" and bool(re.search(rf"(?<![0-9]){quantity.amount:g}(?![0-9])", str(cited)))
-
-
-def _is_borne_out(quantity: Quantity, evidence: list[Evidence], context: Context) -> bool:
-    """A sum of what was found, or a figure that the record holds elsewhere and is too large to be there by chance."""
-    if len(evidence) > 1 and quantity.fits(sum(amount for amount, _, _ in evidence), evidence[0][1]):
-        return True
-    return quantity.relation == "=" and quantity.amount > 100 and context.known.holds_number(quantity.amount)
-
-
-def _from_fields(quantity: Quantity, before: list[str], after: list[str], context: Context) -> list[Evidence]:
-    lexicon = context.lexicon
-    evidence: list[Evidence] = []
-    if quantity.unit:
-        kind = quantity.unit[0]
-        fields = context.fields.named_with(lexicon.measures[kind])
-        # A span of time may be the gap between two timestamps, so its field must be named in the sentence.
-        fields = [
-            f
-            for f in fields
-            if kind == "size"
-            or not (f.name.core - lexicon.general).isdisjoint(before + after)
-            or not f.name.core - lexicon.measures[kind]
-        ]
-    elif after[:1] == ["time"]:
-        fields = [field for field in context.fields.named_with({"count"}) if field.name.core <= lexicon.general]
-    elif after:
-        fields = context.fields.named_with(set(after))
-    else:
-        fields = context.fields.named_with(set(before[:1]) - lexicon.general - lexicon.light - lexicon.recording)
-    speaks = False
-    for field in fields[:500]:
-        if field.hiding:
-            return []
-        if measured := measure(field.value, [word.text for word in field.name.words]):
-            evidence.append((*measured, _where(field, f"is {show(field.value, 50)}", context)))
-            speaks = speaks or bool(quantity.unit) or after[:1] == ["time"] or _names(field, before, after, context)
-        elif after and not quantity.unit and (size := _length(field.value)):
-            evidence.append((size, None, _where(field, f"has {size}", context)))
-            whole = field.name.core and field.name.core <= set(after)
-            speaks = speaks or bool(
-                whole and (quantity.amount > size or set(after[: len(field.name.core)]) == field.name.core)
-            )
-    if after and not quantity.unit and len(fields) > 1 and speaks:
-        evidence.append((len(fields), None, evidence[0][2]))
-    return evidence if speaks or any(quantity.fits(amount, unit) for amount, unit, _ in evidence) else []
-
-
-def _names(field: Field, before: list[str], after: list[str], context: Context) -> bool:
-    name, lexicon = field.name, context.lexicon
-    if after:
-        counts = not name.concepts.isdisjoint(lexicon.counting) or any(word.text.endswith("s") for word in name.words)
-        return counts and (name.core - lexicon.counting or name.core) <= set(after)
-    return not name.concepts & {"id"} or "id" in before
-
-
-def _length(value: Any) -> int:
-    return len(value) if type(value) is list else 0
-
-
-def _where(field: Field, what: str, context: Context) -> str:
-    return f"{clip(field.place(context.view.root).path, 200)} {what}"
-
-
-def _from_texts(quantity: Quantity, before: list[str], after: list[str], context: Context) -> list[Evidence]:
-    """ "4 signals" and "Chrome/108" in the record's texts."""
-    lexicon, text = context.lexicon, context.known.text
-    evidence: list[Evidence] = []
-    if quantity.unit or after:
-        if not quantity.unit and not any(concept[:4] in text for concept in after):
-            return []
-        if "counted" not in context.memo:
-            context.memo["counted"] = list(_COUNTED.finditer(text))[:2000]
-        for match in context.memo["counted"]:
-            unit = unit_of(match[2])
-            if quantity.unit:
-                about = bool(unit and unit[0] == quantity.unit[0] and len(match[2]) > 1)
-            else:
-                nouns = [lexicon.word(word) for word in match.groups()[1:] if word]
-                nouns = nouns[: next((i for i, word in enumerate(nouns) if word.kind != "content"), 4)]
-                about = not unit and any(word.concept in after and word.text.endswith("s") for word in nouns)
-            if about:
-                evidence.append(
-                    (float(CARDINALS.get(match[1], match[1])), unit, f"the record says {show(match[0], 60)}")
-                )
-    if before and quantity.form == "digits" and not quantity.unit and before[0][:4] in text:
-        if "named" not in context.memo:
-            context.memo["named"] = list(_NAMED.finditer(text))[:2000]
-        for match in context.memo["named"]:
-            if lexicon.word(match[1]).concept == before[0] and quantity.amount == int(quantity.amount):
-                evidence.append((float(match[2]), None, f"the record says {show(match[0], 60)}"))
-    return evidence

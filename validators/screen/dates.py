@@ -1,6 +1,7 @@
 """The sentence gives another date or time of day than the cited timestamp."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Any, Final
 
@@ -35,6 +36,18 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     return said_otherwise(sentence.text, moments) if moments else None
 
 
+def unrecorded(reasoning: Sentence, stamps: Callable[[], list[int]]) -> str | None:
+    """A date or time in the reasoning that is none of the record's timestamps."""
+    if "number" not in reasoning.kinds and ":" not in reasoning.text:
+        return None
+    text = reasoning.text
+    if not (_CLOCK.search(text) or any(pattern.search(text) for pattern in _DATES)):
+        return None
+    moments = [datetime.fromtimestamp(stamp, UTC) for stamp in stamps() if 0 < stamp < 10**10]
+    said = said_otherwise(text, moments) if moments else None
+    return f"{said}, which is none of the record's times" if said else None
+
+
 def readings(value: Any) -> list[datetime]:
     """A timestamp in UTC and, when it has a zone of its own, as it is written."""
     amount = number(value)
@@ -52,6 +65,7 @@ def said_otherwise(text: str, moments: list[datetime]) -> str | None:
     if _INEXACT.search(text):
         return None
     dates = [match for pattern in _DATES for match in pattern.finditer(text)]
+    dates = [date for date in dates if date["day"]] or dates
     if dates and not any(_is_on(date, moment) for date in dates for moment in moments):
         return f'says "{dates[0][0].strip()}"'
     clocks = list(_CLOCK.finditer(text))

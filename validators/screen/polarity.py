@@ -1,5 +1,6 @@
-"""The sentence says the opposite of its citation: "MFA was used", citing `mfaUsed` false."""
+"""The sentence says the opposite of a cited flag, or finds something in what is empty."""
 
+import re
 from typing import Final
 
 from claimledger.validators.context import Context
@@ -7,184 +8,113 @@ from claimledger.validators.english.lexicon import Lexicon, Word
 from claimledger.validators.english.lists import GRAMMAR
 from claimledger.validators.english.names import Name
 from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.stance import has_doubt, is_denied, is_switched_off, stances
 from claimledger.validators.record.presence import Presence, presence, truth
 from claimledger.validators.screen.cited import Cited
 
-_LACKING: Final = GRAMMAR["lacking"]
-_PLAINLY_OFF: Final = frozenset({"false", "off", "absent", "missing", "skipped", "unset"})
-_QUALITIES: Final = ("ed", "ive", "ant", "ent", "ble", "ous", "ic", "al")
 OPPOSITE: Final = "says the opposite"
+_POINTING: Final = GRAMMAR["pointing"]
+_FLAG_KEY: Final = re.compile(r"(?:[iI]s|[hH]as)[A-Z_]|.*(?:[eE]nabled|[sS]uccess)\Z")
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    lexicon, value = context.lexicon, cited.value
-    flag = truth(value)
-    if flag is None and value in (0, 1, "0", "1") and _is_flag_name(cited):
-        flag = value in (1, "1")
+    if _only_points(sentence, cited):
+        return None
+    flag = flag_of(cited)
     if flag is not None:
-        return OPPOSITE if _against_flag(sentence, cited, flag != cited.name.negative, lexicon) else None
-    if presence(value) is not Presence.SOMETHING:
-        is_amount = type(value) is not int or not cited.name.concepts.isdisjoint(lexicon.counting)
-        return (
-            "says that there is something"
-            if is_amount and value != "0" and _asserts_thing(sentence, cited, lexicon)
-            else None
-        )
+        return OPPOSITE if opposes(sentence, cited.name, flag, context.lexicon) else None
+    if presence(cited.value) is not Presence.SOMETHING and _asserts_thing(sentence, cited, context.lexicon):
+        return "says that there is something"
     return None
 
 
-def _is_flag_name(cited: Cited) -> bool:
-    key = cited.place.trail[-1]
-    return (
-        type(key) is str
-        and key.lower().startswith(("is", "has"))
-        and len(cited.name.words) < 4
-        and not key.lower().startswith(("iss", "iso", "isp", "hash"))
-    )
+def _only_points(sentence: Sentence, cited: Cited) -> bool:
+    """ "The MFA flag is recorded" speaks of the field, and not of what it holds."""
+    content = [word for word in sentence.words if word.kind == "content" and word.concept not in cited.concepts]
+    if not content:
+        return sentence.kinds.isdisjoint({"auxiliary", "negator"})
+    return all(word.text in _POINTING for word in content) and not {"as", "not", "no"} & sentence.concepts
 
 
-def stances(sentence: Sentence, word: Word, holds: bool) -> set[bool]:
-    """For each mention of the word's state or its opposite, whether that agrees with `holds`."""
-    found = set()
-    for at, other in enumerate(sentence.words):
-        if not other.states and other.concept != word.concept:
-            continue
-        if other.concept == word.concept:
-            same = True
-        elif shared := word.states.keys() & other.states.keys():
-            same = all(word.states[line] == other.states[line] for line in shared)
-        else:
-            continue
-        agrees = (same != sentence.negated[at]) == holds
-        if agrees or not sentence.is_hedged(at):
-            found.add(agrees)
-    return found
+def flag_of(cited: Cited) -> bool | None:
+    value = cited.value
+    if type(value) is not bool and value in (0, 1, "0", "1") and _FLAG_KEY.match(str(cited.place.trail[-1])):
+        return value in (1, "1")
+    return truth(value)
 
 
-def _against_flag(sentence: Sentence, cited: Cited, holds: bool, lexicon: Lexicon) -> bool:
-    texts = {word.text for word in sentence.words}
-    if ("true" in texts) != ("false" in texts) and "positive" not in sentence.text and "negator" not in sentence.kinds:
-        return ("true" in texts) != (holds != cited.name.negative)
-    words = [word for word in cited.name.words if word.concept in cited.name.core and word.kind == "content"]
-    states = [word for word in words if word.states]
+def opposes(sentence: Sentence, name: Name, flag: bool, lexicon: Lexicon, strictly: bool = False) -> bool:
+    """Whether the sentence contradicts a flag. `strictly` asks that it use every word of the flag's name."""
+    groups = lexicon.groups
+    literal = sentence.concepts & {"true", "fals"}
+    if len(literal) == 1 and "negator" not in sentence.kinds and not strictly:
+        return ("true" in literal) != flag
+    holds = flag != name.negative
+    words = [word for word in name.words if word.concept in name.core and word.kind == "content"]
+    words = words or [word for word in name.words if word.kind == "content"][:1]
     # A noun such as "MFA" or "login" is the state only when nothing else in the name is.
-    states = [word for word in states if word.concept not in lexicon.event] or (states if len(words) == 1 else [])
+    states = [word for word in words if word.states and (word.concept not in groups.event or len(words) == 1)]
     subject = [word for word in words if word not in states[-1:]]
+    if strictly and not {word.concept for word in subject or words} - groups.general <= sentence.concepts:
+        return False
     if states:
         state = states[-1]
         opinions = stances(sentence, state, holds)
-        if opinions and not (state.concept in sentence.concepts and _is_switched_off(sentence, state, lexicon)):
-            return opinions == {False} and not (
-                _mentions_negated(sentence, subject) and state.concept not in sentence.concepts and not holds
+        if state.concept in sentence.concepts and True not in opinions and is_switched_off(sentence, state, lexicon):
+            subject = words
+        elif opinions:
+            # `autoRemediated` is false when it was remediated, but by hand.
+            excused = (
+                not holds
+                and state.concept not in lexicon.groups.off
+                and any(True in stances(sentence, word, False) for word in subject)
             )
-        if state.concept in lexicon.off:
+            narrowed = not holds and any(word.states and word.concept not in sentence.concepts for word in subject)
+            return opinions == {False} and not excused and not (narrowed and state.concept in sentence.concepts)
+        elif state.concept in groups.off or state.concept in groups.stopping:
             holds = not holds
-        elif not opinions and state.concept not in lexicon.switch and state.concept not in lexicon.permitting:
+        elif state.concept not in groups.switch and state.concept not in groups.permitting:
             return False
-        subject = words if opinions else subject
-    specific = [
-        word for word in subject if word.concept not in lexicon.general and word.concept not in lexicon.switch
-    ] or subject
-    if not specific:
+    return _opposes_subject(sentence, subject, holds, lexicon, strictly)
+
+
+def _opposes_subject(sentence: Sentence, subject: list[Word], holds: bool, lexicon: Lexicon, strictly: bool) -> bool:
+    groups = lexicon.groups
+    specific = [word for word in subject if word.concept not in groups.general and word.concept not in groups.switch]
+    specific = specific or subject
+    used = [word for word in specific if word.concept in sentence.concepts]
+    unused = [word for word in specific if word not in used]
+    if not used and len(specific) == 1 and not strictly:
+        paraphrases = lexicon.paraphrases.get(specific[0].concept, ())
+        used, unused = [word for word in sentence.words if word.concept in paraphrases], []
+    # "Remediated" does not speak to `autoRemediated`, but "golden" does to `goldenRestorePoint`.
+    if not used or any(word.states or word.name_roles or word.concept in groups.modifier for word in unused):
         return False
-    if not all(word.concept in sentence.concepts for word in specific):
-        # The quality alone will do: "encrypted" for `storageEncrypted`.
-        qualities = [
-            word for word in specific[-1:] if word.text.endswith(_QUALITIES) and word.concept in sentence.concepts
-        ]
-        if not qualities or any(
-            word.states or word.roles or word.concept in lexicon.modifier for word in specific[:-1]
-        ):
-            return False
-        specific = qualities
-    wanted = {word.concept for word in specific}
+    if unused and len(used) < 2 and not _is_quality(used[-1], sentence):
+        return False
+    wanted = {word.concept for word in used}
     places = [at for at, word in enumerate(sentence.words) if word.concept in wanted and not sentence.is_hedged(at)]
-    if not places:
-        return False
     if holds:
-        last = [at for at in places if sentence.words[at].concept == specific[-1].concept]
-        return bool(last) and all(_is_denied(sentence, at, lexicon) for at in last)
-    return not any(_has_doubt(sentence, at, lexicon) for at in places)
+        last = [at for at in places if sentence.words[at].concept == used[-1].concept]
+        return bool(last) and all(is_denied(sentence, at, lexicon) for at in last)
+    return bool(places) and not any(has_doubt(sentence, at) for at in places)
 
 
-def _mentions_negated(sentence: Sentence, words: list[Word]) -> bool:
-    wanted = {word.concept for word in words}
-    return any(flag and word.concept in wanted for word, flag in zip(sentence.words, sentence.negated, strict=True))
-
-
-def _is_switched_off(sentence: Sentence, state: Word, lexicon: Lexicon) -> bool:
-    """In "public access is disabled", the state is the subject of another."""
-    if state.concept in lexicon.off or state.concept in lexicon.switch:
-        return False
-    at = next(at for at, word in enumerate(sentence.words) if word.concept == state.concept)
-    rest = [sentence.words[i] for i in sentence.clause(at) if i != at]
-    return not sentence.negated[at] and any(
-        w.text in _PLAINLY_OFF
-        or w.text in ("not", "never")
-        or w.concept in lexicon.off
-        or w.concept in lexicon.stopping
-        for w in rest
-        if w.concept != state.concept and not (w.states.keys() & state.states.keys())
-    )
-
-
-def _is_denied(sentence: Sentence, at: int, lexicon: Lexicon) -> bool:
-    """Plainly negated: "no MFA", "MFA was not used", "MFA was off". Not "MFA did not stop it"."""
-    words, span = sentence.words, sentence.clause(at)
-    if sentence.negated[at]:
-        before = words[span.start : at]
-        negators = [i for i, word in enumerate(before) if word.kind == "negator"]
-        if not negators:
-            return True
-        between = [
-            word for word in before[negators[-1] + 1 :] if word.kind == "content" and not _is_light(word, lexicon)
-        ]
-        turned = any(
-            word.concept in lexicon.off or word.concept in lexicon.stopping for word in words[span.start : span.stop]
-        )
-        return len(negators) == 1 and len(between) <= 2 and not turned
-    after = [word for word in words[at + 1 : span.stop] if word.kind in ("content", "negator")]
-    for position, word in enumerate(after[:4]):
-        if word.text in ("not", "never"):
-            return all(_is_light(verb, lexicon) for verb in after[position + 1 : position + 2])
-        if word.text in _PLAINLY_OFF or word.concept in lexicon.off or word.concept == "turn off":
-            return True
-    return False
-
-
-def _is_light(word: Word, lexicon: Lexicon) -> bool:
-    return word.concept in lexicon.light or word.concept in lexicon.switch or word.concept in lexicon.general
-
-
-def _has_doubt(sentence: Sentence, at: int, lexicon: Lexicon) -> bool:
-    """Whether anything in a word's clause could make it a "no"."""
-    if sentence.negated[at]:
-        return True
-    span = sentence.clause(at)
-    for word in sentence.words[max(0, span.start - 1) : span.stop]:
-        if word.kind in ("negator", "quotation") or word.negative or word.hedges or word.text in _LACKING:
-            return True
-        if word.text in ("before", "until") or (1 in word.states.values() and word is not sentence.words[at]):
-            return True
-    return False
+def _is_quality(word: Word, sentence: Sentence) -> bool:
+    """Whether the word is what the sentence says of its subject, and not the subject itself."""
+    at = max(at for at, other in enumerate(sentence.words) if other.concept == word.concept)
+    following = sentence.words[at + 1 : sentence.clause(at).stop]
+    return not any(other.kind == "auxiliary" or other.text.endswith("ed") for other in following[:2])
 
 
 def _asserts_thing(sentence: Sentence, cited: Cited, lexicon: Lexicon) -> bool:
     """ "The message had attachments", citing an empty list."""
-    core = cited.name.core
-    if not core or not core <= sentence.concepts or core <= lexicon.general or sentence.kinds & {"negator", "number"}:
+    core, groups = cited.name.core - lexicon.groups.counting, lexicon.groups
+    if not core or not core <= sentence.concepts or core <= groups.general or sentence.kinds & {"negator", "number"}:
         return False
-    if (
-        type(cited.value) is str
-        and cited.value
-        and not Name(cited.value, lexicon).concepts.isdisjoint(sentence.concepts)
-    ):
+    is_counted = not cited.name.concepts.isdisjoint(groups.counting) or cited.name.words[-1].text.endswith("s")
+    if cited.value in (0, "0") and not is_counted:
         return False
-    doubts = (
-        word.negative
-        or word.hedges
-        or word.text in _LACKING
-        or (1 in word.states.values() and word.concept not in core)
-        for word in sentence.words
-    )
-    return not any(doubts)
+    if type(cited.value) is str and not Name(cited.value, lexicon).concepts.isdisjoint(sentence.concepts):
+        return False
+    return not any(has_doubt(sentence, at, core) for at in range(len(sentence.words)))

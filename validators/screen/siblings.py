@@ -1,139 +1,187 @@
 """The sentence is plainly about another field: "the source port was 443", citing `dest_port`."""
 
+import re
 from typing import Any, Final
 
 from claimledger.validators.context import Context
-from claimledger.validators.english.names import Name, name_of
+from claimledger.validators.english.lexicon import Role
+from claimledger.validators.english.names import Name
+from claimledger.validators.english.parts import roles_given
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import clip, show
-from claimledger.validators.record.hidden import Hidden, holds_hidden
-from claimledger.validators.record.places import Place
+from claimledger.validators.record.fields import Field
+from claimledger.validators.record.hidden import holds_hidden
 from claimledger.validators.record.presence import truth
-from claimledger.validators.record.values import number, same
+from claimledger.validators.record.values import from_epoch, number, same
 from claimledger.validators.screen.cited import Cited
 
-_MAX_SIBLINGS: Final = 300
+_IP: Final = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
+_DATE: Final = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_MAX_RIVALS: Final = 300
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
     rival = _by_role(sentence, cited, context) or _by_name(sentence, cited, context)
-    return f"is about {clip(rival.path, 200)}, which is {show(rival.value, 200)}" if rival else None
-
-
-def roles_said(sentence: Sentence, cited: Cited, context: Context) -> set[tuple[int, int]]:
-    """The roles that the sentence gives, by name or by "from" and "to" before the cited value."""
-    roles = {
-        role
-        for at, word in enumerate(sentence.words)
-        if word.roles and not sentence.negated[at]
-        for role in word.roles.items()
-    }
-    value = str(cited.value).lower()
-    for at, word in enumerate(sentence.words):
-        if word.text == value or value.startswith(word.text + "@"):
-            lead = [w.text for w in sentence.words[max(0, at - 4) : at] if w.kind == "preposition"][-1:]
-            roles |= context.lexicon.leads.get(lead[0], set()) if lead else set()
-    return roles
-
-
-def _by_role(sentence: Sentence, cited: Cited, context: Context) -> Place | None:
-    """A field that is the cited one but for its role, when the sentence gives that role and not the cited one's."""
-    if not cited.roles and not any(word.roles for word in sentence.words):
-        return None
-    said = roles_said(sentence, cited, context)
-    own_lines = {line for line, _ in cited.roles}
-    if not said.isdisjoint(cited.roles):
-        said = (
-            {
-                role
-                for role in said
-                if role[0] in own_lines and not any(r in cited.roles for r in said if r[0] == role[0])
-            }
-            if len(own_lines) > 1 and cited.name.roles and cited.name.roles.isdisjoint(said)
-            else set()
-        )
-    # A field without a role, such as `process.name`, is told apart only from one that the sentence names outright.
-    wanted = {role for role in said if role[0] in own_lines or role in context.lexicon.marked}
-    if not wanted:
-        return None
-    neutral = {word.concept for word in cited.name.words if not word.roles}
-    candidates = (
-        context.fields.named_with(neutral or {word.concept for word in sentence.words if word.roles})
-        if neutral
-        else context.fields.all
-    )
-    for field in candidates[:2000]:
-        if field.hiding or (roles := field.roles).isdisjoint(wanted) or roles == cited.roles:
-            continue
-        theirs = {word.concept for word in field.name.words if not word.roles}
-        if theirs == neutral or (
-            theirs
-            and theirs - context.lexicon.wrapper == neutral - context.lexicon.wrapper
-            and _kind(field.value) == _kind(cited.value)
-            and theirs - context.lexicon.wrapper
-        ):
-            if type(field.value) is not dict and not holds_hidden(field.value):
-                if _is_true_too(sentence, cited, field.value):
-                    return None
-                return field.place(context.view.root)
+    if rival and not _has_its_role(sentence, cited, rival, context):
+        return f"is about {clip(rival.place(context.view.root).path, 200)}, which is {show(rival.value, 200)}"
     return None
 
 
-def _by_name(sentence: Sentence, cited: Cited, context: Context) -> Place | None:
-    """A key beside the cited one, or beside an ancestor, whose own words the sentence uses instead."""
-    lexicon, said = context.lexicon, sentence.concepts
-    place: Place | None = cited.place
-    below: list[str | int] = []
-    while place and place.parent and len(below) < 3:
-        parent, key = place.parent, place.trail[-1]
-        if type(key) is str and len(parent.value) <= _MAX_SIBLINGS:
-            own = name_of(key, lexicon)
-            for other, value in parent.value.items():
-                name = name_of(other, lexicon)
-                if (
-                    name.core.isdisjoint(said)
-                    or other == key
-                    or not _is_named_instead(name, own, cited, said, bool(below), context)
-                ):
-                    continue
-                for step in reversed(below):
-                    value = value.get(step, Hidden) if type(value) is dict else Hidden
-                if value is Hidden or holds_hidden(value) or _kind(value) != _kind(cited.value):
-                    continue
-                if _states_value(sentence, cited, context) and not _is_true_too(sentence, cited, value):
-                    rival = parent.child(other)
-                    for step in reversed(below):
-                        rival = rival.child(step)
-                    return rival
-        below.append(key)
-        place = parent
-    return None
+def _has_its_role(sentence: Sentence, cited: Cited, rival: Field, context: Context) -> bool:
+    """ "The client connected to port 443" names the client, but gives the port to the other side."""
+    span = sentence.find(str(cited.value).lower()[:200].strip() or "-", context.lexicon)
+    given = roles_given(sentence, span, context.lexicon) if span else set()
+    return any(cited.roles.get(line, side) == side != rival.roles.get(line, side) for line, side in given)
 
 
-def _is_named_instead(name: Name, own: Name, cited: Cited, said: set[str], is_ancestor: bool, context: Context) -> bool:
-    lexicon = context.lexicon
-    theirs, ours = name.core - cited.concepts, own.core - name.concepts
-    if not theirs or not theirs <= said or not ours.isdisjoint(said) or theirs <= lexicon.general | lexicon.light:
-        return False
-    if not ours or not name.roles.isdisjoint(own.roles):
-        return False
-    is_scalar = truth(cited.value) is not None or number(cited.value) is not None
-    return is_ancestor or is_scalar or not name.concepts.isdisjoint(own.concepts)
-
-
-def _kind(value: Any) -> str:
+def kind_of(value: Any) -> str:
+    """Only values of one kind can be mistaken for each other."""
     if truth(value) is not None:
         return "flag"
-    if number(value) is not None:
-        return "number"
-    return "address" if type(value) is str and "@" in value else type(value).__name__
+    if type(value) is str and not value[:1].isdigit():
+        return "address" if "@" in value and " " not in value else "str"
+    if (amount := number(value)) is not None:
+        return "time" if from_epoch(amount) else "number"
+    if type(value) is str:
+        return "ip" if _IP.fullmatch(value) else "time" if _DATE.match(value) else "address" if "@" in value else "str"
+    return type(value).__name__
 
 
-def _states_value(sentence: Sentence, cited: Cited, context: Context) -> bool:
-    return _kind(cited.value) in ("flag", "number") or _mentions(sentence, cited.quote or cited.value, context)
+def _by_role(sentence: Sentence, cited: Cited, context: Context) -> Field | None:
+    """A field that is the cited one but for its role, when the sentence gives that role and not the cited one's."""
+    said = {
+        role for at, w in enumerate(sentence.words) if w.roles and not sentence.negated[at] for role in w.roles.items()
+    }
+    lexicon = context.lexicon
+    if cited.roles and (unspoken := _left_unsaid(sentence, cited, said, context)):
+        said.add(lexicon.role(unspoken))
+    if not said:
+        return None
+    marked = {lexicon.role("parent"), lexicon.role("old")}
+    own = set(cited.roles.items())
+    # A field without a role, such as `process.name`, is told apart only from one whose role is always marked.
+    wanted = {r for r in said - own if r[0] in cited.roles or r in marked} - _lines_of(said & own, said)
+    wanted -= _named_by_value(sentence, cited, context)
+    if not wanted:
+        return None
+    neutral = cited.name.neutral
+    candidates = context.fields.named_with(neutral) if neutral else context.fields.all
+    wrapper, kind = lexicon.groups.wrapper, kind_of(cited.value)
+    rivals = []
+    for field in candidates[: 10 * _MAX_RIVALS]:
+        has_role = not wanted.isdisjoint(field.roles.items())
+        is_unmarked = any(line not in field.roles and (line, cited.roles.get(line)) in marked for line, _ in wanted)
+        if not (has_role or is_unmarked) or not _may_report(field):
+            continue
+        if any(
+            cited.name.roles.get(line) != side
+            for line, side in field.name.roles.items()
+            if (line, side) not in wanted and kind != "time"
+        ):
+            continue
+        theirs = field.name.neutral
+        alike = kind_of(field.value) == kind and (
+            kind == "time" or (bool(theirs - wrapper) and theirs - wrapper == neutral - wrapper)
+        )
+        if theirs == neutral or alike or (field.steps[-1] == cited.place.trail[-1] and kind_of(field.value) == kind):
+            if _is_true_too(sentence, cited, field.value):
+                return None
+            rivals.append(field)
+    return rivals[0] if rivals else None
 
 
-def _mentions(sentence: Sentence, value: Any, context: Context) -> bool:
+def _left_unsaid(sentence: Sentence, cited: Cited, said: set[Role], context: Context) -> str | None:
+    """A sentence about a parent or a former value says so. "The process is x" and "the role is x" do not."""
+    lexicon, own = context.lexicon, cited.roles.items()
+    texts = [word.text for word in sentence.words]
+    if lexicon.role("parent") in own and "process" in texts and sentence.concepts.isdisjoint(lexicon.groups.spawning):
+        is_plain = not {"from", "by", "under", "its", "above", "behind", "created", "caller", "calling"}.intersection(
+            texts
+        )
+        return "child" if is_plain and lexicon.role("parent") not in said else None
+    if (
+        lexicon.role("old") in own
+        and "is" in texts
+        and lexicon.role("old") not in said
+        and "negator" not in sentence.kinds
+    ):
+        is_present = not any(text.endswith("ed") or text in ("was", "were", "had", "from", "until") for text in texts)
+        return "new" if is_present else None
+    return None
+
+
+def _lines_of(agreeing: set[Role], said: set[Role]) -> set[Role]:
+    lines = {line for line, _ in agreeing}
+    return {role for role in said if role[0] in lines}
+
+
+def _named_by_value(sentence: Sentence, cited: Cited, context: Context) -> set[Role]:
+    """In "the previous severity was high", citing "high", the value is no role."""
+    text = cited.quote or cited.value
+    return set(Name(text, context.lexicon).roles.items()) if type(text) is str else set()
+
+
+def _by_name(sentence: Sentence, cited: Cited, context: Context) -> Field | None:
+    """A like field whose own words the sentence uses, while it uses none that are the cited field's own."""
+    groups = context.lexicon.groups
+    said = sentence.concepts - cited.concepts - groups.light - groups.wrapper
+    fields = context.fields
+    candidates = fields.named_with(cited.name.concepts - groups.wrapper or cited.name.concepts) + fields.named_with(
+        said
+    )
+    kind = kind_of(cited.value)
+    found = None
+    for field in candidates[:_MAX_RIVALS]:
+        theirs = field.concepts - cited.concepts - groups.wrapper
+        if theirs.isdisjoint(said) or kind_of(field.value) != kind or not _may_report(field):
+            continue
+        ours = cited.concepts - field.concepts - groups.wrapper
+        if (
+            not ours
+            or not ours.isdisjoint(sentence.concepts)
+            or not _is_counterpart(field, cited, theirs, said, kind, context)
+        ):
+            continue
+        if not _states_value(sentence, cited, kind, context) or _is_true_too(sentence, cited, field.value):
+            return None
+        if not any(cited.roles.get(line) == side for line, side in field.name.roles.items()):
+            found = found or field
+    return found
+
+
+def _is_counterpart(
+    field: Field, cited: Cited, theirs: frozenset[str], said: set[str], kind: str, context: Context
+) -> bool:
+    groups = context.lexicon.groups
+    if type(cited.value) is str:
+        said = said - Name(cited.quote or cited.value, context.lexicon).concepts
+    specific = theirs - groups.general
+    shares_word = not field.name.core.isdisjoint(cited.name.core)
+    if field.name.core == cited.name.core and field.name.concepts == cited.name.concepts:  # under another parent
+        return bool(specific) and specific <= said
+    own = field.name.core - cited.concepts
+    if not own or not (own - groups.general or own) <= said:
+        return False
+    is_beside = field.place(context.view.root).trail[:-1] == cited.place.trail[:-1]
+    if own <= groups.general:
+        return is_beside and shares_word
+    if kind in ("flag", "number", "time"):
+        return is_beside or shares_word
+    return (
+        (shares_word
+        and (is_beside or kind != "str"))
+        or (is_beside and not field.name.concepts.isdisjoint(cited.name.concepts))
+    )
+
+
+def _may_report(field: Field) -> bool:
+    return not field.hiding and type(field.value) is not dict and not holds_hidden(field.value)
+
+
+def _states_value(sentence: Sentence, cited: Cited, kind: str, context: Context) -> bool:
+    value = cited.quote or cited.value
+    if kind in ("flag", "number", "time"):
+        return True
     if type(value) is not str:
         return False
     if value.lower() in sentence.text.lower():
@@ -144,12 +192,13 @@ def _mentions(sentence: Sentence, value: Any, context: Context) -> bool:
 
 def _is_true_too(sentence: Sentence, cited: Cited, value: Any) -> bool:
     """The other field holds the same, or the sentence gives its value as well."""
-    if same(cited.value, value) or (type(value) is str and cited.quote and cited.quote.lower() in value.lower()):
+    text, ours = str(value).lower(), str(cited.quote or cited.value).lower()
+    if (
+        same(cited.value, value)
+        or (len(ours) > 3 and ours in text)
+        or (kind_of(value) == "time" and text[:16] == ours[:16])
+    ):
         return True
-    text = str(value).lower()
-    return (
-        (truth(value) is None
-        and bool(text)
-        and any(word.text == text for word in sentence.words))
-        or (len(text) > 5 and text in sentence.text.lower())
-    )
+    if truth(value) is not None or not text:
+        return False
+    return any(word.text == text for word in sentence.words) or (len(text) > 5 and text in sentence.text.lower())

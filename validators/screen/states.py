@@ -1,60 +1,155 @@
-"""The sentence names another state than the cited text: "was allowed", citing `BLOCK`."""
+"""The sentence names another state than the cited value: "was allowed", citing `BLOCK` or status 403."""
 
+import ipaddress
+import re
+from itertools import pairwise
 from typing import Any, Final
 
 from claimledger.validators.context import Context
 from claimledger.validators.english.lexicon import Lexicon, Word
-from claimledger.validators.english.names import Name
 from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.stance import has_doubt, is_denied, stances
+from claimledger.validators.english.stems import stem
+from claimledger.validators.json_text import embedded
+from claimledger.validators.record.presence import Presence, presence, truth
+from claimledger.validators.record.values import number
 from claimledger.validators.screen.cited import Cited
-from claimledger.validators.screen.polarity import OPPOSITE, stances
+from claimledger.validators.screen.polarity import OPPOSITE
 
-_LONGEST: Final = 120
+_LONGEST: Final = 400
+_JOINT: Final = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_/:=\"{}\[\]<>]|\.(?=\w)")
+_PRIVATE: Final = [ipaddress.ip_network(block) for block in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
+_IP: Final = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3}){3})(?::[0-9]+)?")
+_ORIGINS: Final = frozenset(map(stem, ("come", "made", "performed", "originate")))
+_REACHES: Final = frozenset({"internal", "external", "public", "privat"})
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
+    lexicon = context.lexicon
+    if "negator" in sentence.kinds and _denies_value(sentence, cited, lexicon):
+        return OPPOSITE
+    if implied := _implied_state(sentence, cited):
+        return OPPOSITE if stances(sentence, lexicon.word(implied), True) == {False} else None
+    if level := _wrong_level(sentence, cited):
+        return f'says "{level}"'
+    recorded = _read_cited(cited, lexicon)
+    if recorded is None:
+        return None
+    if opinion(sentence, recorded, cited.concepts, lexicon) is False:
+        return OPPOSITE
+    other = _alternative(sentence, recorded, cited)
+    return f'says "{other.text}"' if other else None
+
+
+def _denies_value(sentence: Sentence, cited: Cited, lexicon: Lexicon) -> bool:
+    """ "The user is not ana@example.com", citing that very address."""
+    if cited.quote or type(cited.value) not in (str, int) or not (text := str(cited.value).lower().strip()):
+        return False
+    if len(text) > _LONGEST or sentence.text.lower().count(text) != 1 or truth(text) is not None:
+        return False
+    span = sentence.find(text, lexicon)
+    if not span or sentence.is_hedged(span.start):
+        return False
+    lead = [word for word in sentence.words[sentence.clause(span.start).start : span.start] if word.kind != "filler"]
+    while lead and (lead[-1].text in ("from", "by", "in", "named", "called") or lead[-1].concept in _ORIGINS):
+        lead.pop()
+    return [word.text for word in lead[-1:]] in (["not"], ["never"]) and span.stop == sentence.clause(span.start).stop
+
+
+def read_text(text: str, lexicon: Lexicon) -> Sentence:
+    """A recorded text as words, `NOT_APPLIED` and `notApplied` too."""
+    return Sentence(_JOINT.sub(" ", text).strip() or "-", lexicon)
+
+
+def _read_cited(cited: Cited, lexicon: Lexicon) -> Sentence | None:
+    """A quote is read with the negation that comes just before it."""
     text: Any = cited.quote or cited.value
     if type(text) is list and len(text) == 1:
         text = text[0]
-    if type(text) is not str or len(text) > _LONGEST or "@" in text:
+    if type(text) is not str or not 0 < len(text) <= _LONGEST or truth(text) is not None:
         return None
-    if "negator" not in sentence.kinds and not any(word.states or word.alternatives for word in sentence.words):
+    if " " not in text and ("@" in text or text[0].isdigit()):
         return None
-    lowered = sentence.text.lower()
-    repeats = text.lower() in lowered
-    if repeats and "negator" not in sentence.kinds and not any(word.negative for word in sentence.words):
-        return None
-    name = Name(text, context.lexicon)
-    if _opposes(sentence, name, text, cited, context.lexicon):
-        return OPPOSITE
-    for word in name.words:
-        if (
-            word.alternatives
-            and not name.negative
-            and len(name.words) <= 4
-            and (other := _alternative(sentence, word, name, cited))
+    if ("false" in text or "null" in text) and (cited.quote or embedded(text)):
+        return None  # its keys are not statements
+    if cited.quote and type(cited.value) is str and (at := cited.value.find(text)) > 0:
+        lead = cited.value[max(0, at - 12) : at].lower().split()[-1:]
+        text = f"not {text}" if lead in (["not"], ["never"], ["no"]) else text
+    return read_text(text, lexicon)
+
+
+def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str], lexicon: Lexicon) -> bool | None:
+    """True if the sentence agrees with a state in the recorded text, False if it only disagrees, else None."""
+    pairs = zip(recorded.words, recorded.negated, strict=True)
+    content = [(word, not negated) for word, negated in pairs if word.kind == "content"]
+    states = [(word, holds) for word, holds in content if word.states and word.concept not in lexicon.groups.event]
+    if not states and len(content) <= 2:
+        states = [(word, holds) for word, holds in content if word.states]
+    found = {agrees for word, holds in states for agrees in stances(sentence, word, holds)}
+    if found:
+        return True in found
+    denied = [word for word, holds in content if not holds]
+    if 0 < len(denied) <= 2:  # what the text itself denies, as in `endpoint_is_not_trusted`
+        places = [at for at, word in enumerate(sentence.words) if word.concept == denied[0].concept]
+        return any(has_doubt(sentence, at) for at in places) if places else None
+    wanted = {word.concept for word, _ in content} - field_words
+    if 0 < len(content) <= 2 and wanted and wanted <= sentence.concepts:
+        return not all(is_denied(sentence, at, lexicon) for at, w in enumerate(sentence.words) if w.concept in wanted)
+    if 0 < len(content) <= 6 and not denied:  # "was not triggered", citing `canary_token_triggered`
+        verbs = [at for at, w in enumerate(sentence.words) if w.concept in wanted and w.text.endswith("ed")]
+        if verbs and all(
+            at and sentence.words[at - 1].text == "not" and at + 1 == sentence.clause(at).stop for at in verbs
         ):
-            return f'says "{other.text}"'
+            return False
     return None
 
 
-def _opposes(sentence: Sentence, name: Name, text: str, cited: Cited, lexicon: Lexicon) -> bool:
-    words = [word for word in name.words if word.states and word.concept not in lexicon.event]
-    if not words and len(name.words) == 1 and name.words[0].kind == "content" and text.replace("_", "").isalpha():
-        words = name.words
-    words = words or [word for word in name.words if word.states and len(name.words) <= 2]
-    if name.negative and len(name.words) > 3:
-        return False
-    opinions = [stances(sentence, word, not name.negative) for word in words]
-    return any(opinions) and all(True not in opinion for opinion in opinions)
+def _implied_state(sentence: Sentence, cited: Cited) -> str | None:
+    """What a code or an address says without words."""
+    names, value = cited.name.concepts, cited.value
+    if type(value) is str and value[:1].isdigit() and (address := _IP.fullmatch(value)):
+        return _reach(address[1]) if _describes_address(sentence) else None
+    if "error" in names and names <= {"error", "code", "messag", "status", "number"} and type(value) in (str, int):
+        return "fail" if presence(value) is Presence.SOMETHING else "success" if value in (0, "0") else None
+    if not names.isdisjoint({"status", "respons", "http"}) and len(code := str(value)) == 3 and code.isdigit():
+        return {"2": "success", "4": "reject", "5": "fail"}.get(code[0])
+    return None
 
 
-def _alternative(sentence: Sentence, word: Word, name: Name, cited: Cited) -> Word | None:
+def _wrong_level(sentence: Sentence, cited: Cited) -> str | None:
+    """Whatever the scale of a score, 0 is not high and 80 is not low."""
+    if cited.name.concepts.isdisjoint({"scor", "confidenc", "certainty"}) or (score := number(cited.value)) is None:
+        return None
+    wrong = "high" if score == 0 else "low" if 70 <= score <= 100 else ""
+    levels = {word.text for at, word in enumerate(sentence.words) if word.alternatives and not sentence.negated[at]}
+    return wrong if levels == {wrong} else None
+
+
+def _describes_address(sentence: Sentence) -> bool:
+    """ "An internal address", "the IP is public", "from the internet"; not "the internal portal"."""
+    words = [word.concept for word in sentence.words if word.kind == "content" and word.concept != "internet"]
+    is_named = any(not _REACHES.isdisjoint(pair) and ("ip" in pair or "address" in pair) for pair in pairwise(words))
+    return is_named or "from the internet" in sentence.text
+
+
+def _reach(text: str) -> str | None:
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    return "private" if any(address in block for block in _PRIVATE) else "external" if address.is_global else None
+
+
+def _alternative(sentence: Sentence, recorded: Sentence, cited: Cited) -> Word | None:
+    """A word of the sentence that rules out one of the value's, when the sentence does not use that one too."""
+    held = {side for at, w in enumerate(recorded.words) if not recorded.negated[at] for side in w.alternatives.items()}
+    lines = {line for line, _ in held}
     other = None
-    for at, candidate in enumerate(sentence.words):
-        for line in word.alternatives.keys() & candidate.alternatives.keys():
-            if candidate.alternatives[line] == word.alternatives[line] or candidate.concept in name.concepts:
-                return None
-            if not sentence.negated[at] and not sentence.is_hedged(at) and candidate.concept not in cited.concepts:
-                other = candidate
+    for at, word in enumerate(sentence.words if lines else ()):
+        if lines.isdisjoint(word.alternatives):
+            continue
+        if not held.isdisjoint(word.alternatives.items()):
+            return None
+        if not sentence.negated[at] and not sentence.is_hedged(at) and word.concept not in cited.concepts:
+            other = word
     return other

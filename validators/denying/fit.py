@@ -1,0 +1,138 @@
+"""How well a field's name fits a denial."""
+
+from claimledger.validators.english.denials import Denial
+from claimledger.validators.english.lexicon import Lexicon
+from claimledger.validators.english.names import Name
+from claimledger.validators.record.fields import Field
+from claimledger.validators.record.hidden import revealed
+from claimledger.validators.record.presence import Presence, presence, truth
+from claimledger.validators.record.values import number
+
+
+class Fit:
+    """Each word of the denial must be accounted for: "no external recipients" is not about `recipients`."""
+
+    def __init__(self, denial: Denial, lexicon: Lexicon) -> None:
+        self._denial = denial
+        self._lexicon = lexicon
+        self._groups = groups = lexicon.groups
+        thing = [word.concept for word in denial.thing]
+        while len(thing) > 1 and thing[-1] in groups.trace:
+            thing.pop()
+        self._thing = thing
+        self._predicate = {word.concept for word in denial.predicate}
+        if not groups.firing.isdisjoint(thing):
+            self._predicate -= {"match", "fire", "hit"}
+        if "new" in thing:
+            self._predicate -= {"add", "creat"}
+        if thing[-1:] == ["address"] and len(thing) > 1 and thing[-2] in groups.optional:
+            thing[-1] = "ip"
+        self._is_inverted = any(word.negative for word in denial.thing + denial.predicate)
+        """ "No unsigned files" says nothing against there being files, or signed ones."""
+        self.said = {*thing, *self._predicate}
+        self._needed = {*thing, *(self._predicate - groups.general - groups.trace)}
+
+    def is_exact(self, field: Field) -> bool:
+        """The name says no more than the denial: `attachments`, `attachmentCount` or `hasAttachment`."""
+        denial, groups, name = self._denial, self._groups, field.name
+        core = name.core or name.concepts
+        if self.said.isdisjoint(core) or (self._is_inverted and not name.negative and truth(field.value) is None):
+            return False
+        if truth(field.value) is not None:
+            if not core - groups.switch - groups.light - groups.general <= denial.clause:
+                return False
+            if denial.of_record and not denial.absolute:
+                return False
+            return self._needed - groups.general - groups.switch - groups.wrapper <= field.concepts
+        if not core - {"to"} <= self.said:
+            return False
+        if not (denial.absolute or denial.of_record or field.value is None or self._is_dated(field)):
+            return False
+        if denial.of_record and not denial.absolute and not name.concepts.isdisjoint(groups.counting - self.said):
+            return False  # a count of files does not identify them
+        return self._is_covered(field)
+
+    def is_implied(self, field: Field) -> bool:
+        """What the field holds is one of the things denied: `externalRecipients`, or `linkDomain` for "no links"."""
+        denial, groups, name = self._denial, self._groups, field.name
+        if not self._thing or not (denial.absolute or denial.of_record) or name.negative or self._is_inverted:
+            return False
+        concepts = [word.concept for word in name.words]
+        head = next((concept for concept in reversed(self._thing) if concept not in groups.wrapper), None)
+        if head not in concepts or not name.concepts.isdisjoint(groups.limit):
+            return False
+        following = set(concepts[concepts.index(head) + 1 :]) - groups.wrapper - self.said
+        if not following <= groups.attribute or (following and not denial.absolute):
+            return False
+        if len(self._thing) == 1 and head in groups.general and not name.core - groups.attribute <= self.said:
+            return False
+        if type(field.value) is bool or presence(field.value) is not Presence.SOMETHING:
+            return field.value is True and not following and denial.absolute and self._needed <= field.concepts
+        return self._is_covered(field)
+
+    def is_held(self, field: Field) -> bool:
+        """A coded value spells out the whole denial: `chat:write` for "no permission to write to chat"."""
+        denial = self._denial
+        needed = self._needed - self._groups.general - self._groups.optional - {"permission"}
+        if (
+            not denial.absolute
+            or denial.of_record
+            or self._is_inverted
+            or len(needed) < 2
+            or type(field.value) is not list
+        ):
+            return False
+        codes = [code for code in field.value[:200] if type(code) is str and " " not in code and len(code) < 80]
+        names = [Name(code, self._lexicon) for code in codes if any(word[:3] in code.lower() for word in needed)]
+        return any(
+            not name.negative and needed <= name.concepts | field.name.concepts and not needed.isdisjoint(name.concepts)
+            for name in names
+        )
+
+    def overlap(self, field: Field) -> tuple[set[str], float]:
+        """The words of a null field's name that the denial uses or hints at, and their share of the name."""
+        denial, groups, name = self._denial, self._groups, field.name
+        old = self._lexicon.role("old")
+        if (
+            not name.words
+            or self._is_inverted
+            or (old in field.roles.items() and not any(old in w.roles.items() for w in denial.thing))
+        ):
+            return set(), 0.0
+        if (
+            denial.absolute
+            and self._thing[-1:] == [name.words[-1].concept]
+            and self._needed - {"login"} <= field.concepts
+        ):
+            return set(self._thing), 1.0  # `src_account` for "no account was used"
+        about = {word.concept for word in name.words if not word.name_roles or word.concept in self._lexicon.related}
+        about = (about & name.core) - groups.modifier - groups.general or about & groups.light - {"name", "set"}
+        said = self.said | denial.verbs
+        hints = denial.clause if denial.absolute else set()
+        met = {c for c in about if c in said or not hints.isdisjoint(self._lexicon.related.get(c, ()))}
+        return met, len(met) / len(about) if about else 0.0
+
+    def _is_covered(self, field: Field) -> bool:
+        """Every word of the denial is in the field's path or, failing that, in what it holds."""
+        rest = self._needed - field.concepts
+        if len(self._thing) > 1 and self._lexicon.role("destination") not in field.roles.items():
+            rest -= self._groups.optional
+        return not rest or (bool(self._thing) and rest <= self._value_concepts(field))
+
+    def _is_dated(self, field: Field) -> bool:
+        """`assignedTo` and `resolvedTime` hold something only when it happened."""
+        words = field.name.words
+        return bool(words) and words[0].text.endswith("ed") and field.name.core - {"to"} <= self._predicate
+
+    def _value_concepts(self, field: Field) -> set[str]:
+        """The words of its value, its members, and the values beside an object that say what kind of thing it is."""
+        value = revealed(field.value)
+        texts = list(value) if type(value) is list else [*value, *value.values()] if type(value) is dict else [value]
+        if type(value) is dict and field.parent and type(field.parent.value) is dict:
+            texts += field.parent.value.values()
+        texts += [child for member in texts[:100] if type(member) is dict for child in member.values()]
+        texts += [member for child in texts[:100] if type(child) is list for member in child]
+        short = [text for text in texts[:500] if type(text) is str and len(text) < 200 and number(text) is None]
+        if any("@" in text for text in short[:1]):
+            short.append("user account email")
+        return {concept for text in short for concept in Name(text, self._lexicon).concepts}

@@ -1,0 +1,141 @@
+"""The role that a sentence gives to something that it mentions."""
+
+from typing import Final
+
+from claimledger.validators.english.lexicon import Lexicon, Role, Word
+from claimledger.validators.english.sentences import Sentence
+
+_COPULAS: Final = frozenset({"is", "was", "are", "were", "named", "called"})
+_PAST: Final = frozenset(
+    {"reset", "made", "ran", "sent", "gave", "took", "set", "did", "got", "became", "lost", "given"}
+)
+_LABELS: Final = frozenset({"user", "account", "address", "ip", "port", "host", "admin", "process", "mailbox", "value"})
+
+
+def roles_given(sentence: Sentence, span: range, lexicon: Lexicon) -> set[Role]:
+    """Where a sentence gives both sides of a role, it gives neither."""
+    if sentence.negated[span.start] or sentence.is_hedged(span.start):
+        return set()
+    clause = sentence.clause(span.start)
+    before = sentence.words[clause.start : span.start]
+    after = sentence.words[span.stop : clause.stop]
+    if after[:1] and after[0].text == "s":  # "Ana's account" is not Ana
+        return set()
+    near = _label(before)
+    rest = before[: len(before) - len(near)]
+    roles = {role for word in near for role in word.roles.items()}
+    names = _by_preposition(rest, after, lexicon) + _by_verb(rest, after, lexicon)
+    if rest and rest[-1].text in _COPULAS:
+        opening = sentence.words[max(0, clause.start - 3) : clause.start]
+        subject = [*opening, *rest[:-1]] if opening and opening[-1].text in ("who", "which") else rest[:-1]
+        names += _by_description(subject, lexicon)
+        roles |= {role for word in _head_phrase(subject) for role in word.roles.items()}
+    elif not rest and after[:1] and after[0].text in _COPULAS and after[1:2] and after[1].text == "the":
+        roles |= {role for word in _head_phrase(after[1:]) for role in word.roles.items()}
+        rest = sentence.words[span.stop + 1 : span.stop + 10]
+        if any(word.text in ("that", "who") for word in rest[:4]):
+            names = _by_description(rest, lexicon)
+    roles |= set(map(lexicon.role, names))
+    return {role for role in roles if not any(other[0] == role[0] and other != role for other in roles)}
+
+
+def _label(before: list[Word]) -> list[Word]:
+    """The words that only introduce it: "the source address"."""
+    start = len(before)
+    while start and (
+        before[start - 1].concept in _LABELS
+        or before[start - 1].text in ("the", "a", "an")
+        or (before[start - 1].roles and not _is_past(before[start - 1]) and before[start - 1].kind == "content")
+    ):
+        start -= 1
+    return before[start:]
+
+
+def _head_phrase(words: list[Word]) -> list[Word]:
+    """ "The parent" of "the parent of the new process"."""
+    end = next(
+        (
+            at
+            for at, word in enumerate(words)
+            if at and (word.kind == "preposition" or word.text in ("that", "who", "which"))
+        ),
+        None,
+    )
+    return words[:end]
+
+
+def _is_past(word: Word) -> bool:
+    return word.kind == "content" and (word.text.endswith("ed") or word.text in _PAST)
+
+
+def _by_preposition(before: list[Word], after: list[Word], lexicon: Lexicon) -> list[str]:
+    groups = lexicon.groups
+    lead = before[-1].text if before else ""
+    said = {word.concept for word in before[-6:-1]}
+    is_pair = "from" in [word.text for word in before[-6:-1]] or [word.text for word in after[:1]] == ["to"]
+    if lead == "by":
+        doers = {"actor": groups.acting_on | groups.doing, "parent": groups.spawning, "source": frozenset({"send"})}
+        return [role for role, verbs in doers.items() if not said.isdisjoint(verbs)]
+    if lead in ("from", "to"):
+        moved = (is_pair or bool(said & groups.moving)) and said.isdisjoint({"receive", "response", "download", "back"})
+        changed = is_pair or bool(said & groups.changing)
+        given = lead == "to" and bool(said & {"grant", "assign", "give", "hand"})
+        roles = ("source", "old") if lead == "from" else ("destination", "new")
+        return [roles[0]] * moved + [roles[1]] * changed + ["target"] * given
+    if lead in ("of", "for") and [word.text for word in after[:1]] in (["was"], ["were"]):
+        return ["target"] * any(_is_past(word) and word.concept in groups.acting_on for word in after[1:3])
+    if lead == "on" and "listen" in said:
+        return ["local", "destination"]
+    return (
+        ["target"]
+        if lead == "against" or (lead in ("for", "of") and any(map(_is_past, before)) and said & groups.acting_on)
+        else []
+    )
+
+
+def _by_verb(before: list[Word], after: list[Word], lexicon: Lexicon) -> list[str]:
+    """As the subject or the object of a verb in the past."""
+    groups = lexicon.groups
+    if before:
+        verb = before[-1]
+        if _is_past(verb) and len(before) > 1 and before[-2].kind not in ("auxiliary", "filler"):
+            return ["target"] * (verb.concept in groups.acting_on) + ["child"] * (verb.concept in groups.spawning)
+        return []
+    if [word.text for word in after[:1]] == ["had"] and after[1:2] and after[1].text in ("his", "her", "their"):
+        return ["target"] * any(_is_past(word) and word.concept in groups.acting_on for word in after[2:6])
+    passive = any(word.text in ("was", "were", "is", "been", "got") for word in after[:2])
+    verb = next((word for word in after[:3] if word.kind == "content" and not word.text.endswith("ly")), Word(""))
+    if not _is_past(verb):
+        return []
+    if passive or verb.concept in groups.getting:
+        acted_on = verb.concept in groups.acting_on or verb.concept in groups.getting or verb.concept == "give"
+        return ["target"] * acted_on + ["child"] * (verb.concept in groups.spawning)
+    return _as_agent(verb, lexicon)
+
+
+def _as_agent(verb: Word, lexicon: Lexicon) -> list[str]:
+    groups = lexicon.groups
+    return (
+        ["actor"] * (verb.concept in groups.acting_on or verb.concept in groups.doing or verb.concept == "start")
+        + ["parent"] * (verb.concept in ("spawn", "launch"))
+        + ["source"] * (verb.concept in ("send", "connect", "query", "scan"))
+    )
+
+
+def _by_description(subject: list[Word], lexicon: Lexicon) -> list[str]:
+    """ "The demoted account is", "the account that granted the role is"."""
+    groups = lexicon.groups
+    at = next((at for at, word in enumerate(subject) if _is_past(word) or word.text.endswith("ing")), None)
+    if at is None:
+        return ["actor"] * any(word.text in ("behind", "responsible") for word in subject)
+    verb, lead = subject[at], subject[at - 1].text if at else ""
+    if verb.concept in groups.getting:
+        return ["target", "destination"] * (verb.concept in ("receiv", "get", "gain", "lose", "benefit"))
+    if lead in ("that", "who", "which"):
+        return ["actor", *_as_agent(verb, lexicon)] if verb.concept != "login" else []
+    if verb.text.endswith("ing") and lead != "being":
+        return _as_agent(verb, lexicon)
+    if "by" in [word.text for word in subject[at:]] or any(word.kind == "preposition" for word in subject[:at]):
+        return []
+    acted_on = verb.concept in groups.acting_on or verb.text == "made"
+    return ["target"] * acted_on + ["child"] * (verb.concept in ("spawn", "launch"))

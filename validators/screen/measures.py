@@ -1,0 +1,71 @@
+"""The amounts that a record holds: in its fields, in its texts, and between its timestamps."""
+
+import re
+from functools import cached_property
+from itertools import combinations
+from typing import Any, Final
+
+from claimledger.validators.english.names import Name
+from claimledger.validators.english.quantities import CARDINALS, Unit, unit_of
+from claimledger.validators.record.instants import from_epoch, instant
+from claimledger.validators.record.values import number
+
+Measure = tuple[float, Unit | None]
+
+_WITH_UNIT: Final = re.compile(r"\s*(-?[0-9]{1,15}(?:\.[0-9]+)?) ?([a-z%]+)\s*", re.IGNORECASE)
+_AMOUNT: Final = rf"(?<![\w.:/-])([0-9][0-9,]{{0,14}}(?:\.[0-9]+)?|{'|'.join(CARDINALS)})"
+_COUNTED: Final = re.compile(rf"{_AMOUNT}(?<!,)[ -]?([a-z%]++)(?: ([a-z&]++))?(?: ([a-z&]++))?(?: ([a-z]++))?")
+_NAMED: Final = re.compile(r"(?<![a-z])([a-z]{3,20}+)(?:/| |: |=)v?([0-9]{1,12}+)(?:\.[0-9]+)*+(?![a-z0-9-])")
+_STAMP: Final = re.compile(
+    r"[0-9]{4}-[0-9]{2}-[0-9]{2}[t ][0-9]{2}:[0-9]{2}:[0-9]{2}|(?<![\w.])[12][0-9]{9}(?:[0-9]{3}){0,3}(?!\w)"
+)
+_TIMESTAMP_WORDS: Final = frozenset({"time", "timestamp", "date", "ts", "created", "seen"})
+_MAX_KEPT: Final = 2000
+_MAX_STAMPS: Final = 60
+
+
+def measure(value: Any, name: Name | None = None) -> Measure | None:
+    """A value as an amount, in the unit that it or its field's name gives."""
+    if type(value) is str and (match := _WITH_UNIT.fullmatch(value)) and (unit := unit_of(match[2].lower())):
+        return float(match[1]), unit
+    amount = number(value)
+    if amount is None or abs(amount) > 10**15:
+        return None
+    words = [word.text for word in name.words] if name else []
+    units = [unit for word in words if word not in ("min", "h", "second") and (unit := unit_of(word))]
+    if not units and from_epoch(amount) and not _TIMESTAMP_WORDS.isdisjoint(words):
+        return None
+    return float(amount), units[-1] if units else None
+
+
+class TextAmounts:
+    """What the shown text says in numbers. Each kind is read when it is first needed."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def counted(self) -> list[tuple[float, list[str], str]]:
+        """ "4 signals": the amount, the words after it, and the whole."""
+        return [
+            (float(CARDINALS.get(m[1], m[1].replace(",", ""))), [word for word in m.groups()[1:] if word], m[0])
+            for m in list(_COUNTED.finditer(self._text))[:_MAX_KEPT]
+        ]
+
+    @cached_property
+    def named(self) -> list[tuple[float, str, str]]:
+        """ "Chrome/108": the amount, the word before it, and the whole."""
+        return [(float(match[2]), match[1], match[0]) for match in list(_NAMED.finditer(self._text))[:_MAX_KEPT]]
+
+    @cached_property
+    def stamps(self) -> list[int]:
+        """Each timestamp in seconds, as it is written, whatever its zone."""
+        moments = [instant(text) or from_epoch(number(text) or 0) for text in set(_STAMP.findall(self._text))]  # type: ignore[arg-type]
+        return sorted({int(moment.seconds) for moment in moments if moment})
+
+    @cached_property
+    def spans(self) -> list[int] | None:
+        """The seconds between any two timestamps. None when there are so many that any span could be meant."""
+        if len(self.stamps) > _MAX_STAMPS:
+            return None
+        return [later - earlier for earlier, later in combinations(self.stamps, 2)]

@@ -1,0 +1,33 @@
+"""The sentence puts another address of the record where the cited one belongs."""
+
+from claimledger.validators.context import Context
+from claimledger.validators.english.parts import roles_given
+from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.screen.cited import Cited
+from claimledger.validators.screen.siblings import kind_of
+
+
+def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
+    if (
+        "identifier" not in sentence.kinds
+        or type(cited.value) is not str
+        or cited.value.lower() in sentence.text.lower()
+    ):
+        return None
+    kind = kind_of(cited.value)
+    if kind not in ("ip", "address"):
+        return None
+    for at, word in enumerate(sentence.words):
+        if (
+            word.kind != "identifier"
+            or kind_of(word.text) != kind
+            or sentence.negated[at]
+            or word.text in cited.value.lower()
+        ):
+            continue
+        given = roles_given(sentence, range(at, at + 1), context.lexicon)
+        before = sentence.words[sentence.clause(at).start : at]
+        is_named = bool(before) and before[-1].text in ("is", "was") and cited.name.core <= {w.concept for w in before}
+        if is_named or not given.isdisjoint(cited.roles.items()):
+            return f'says "{word.text[:200]}"'
+    return None
