@@ -77,7 +77,7 @@ def read_pairs(records: str | None, responses: str | None, id_field: str | None)
     """Read both files to their ends, so that one which must be refused is refused before any work is done."""
     if records == responses == "-":
         raise ClaimledgerError("Only one of --records and --responses can be standard input.")
-    with closing(sqlite3.connect("")) as database:  # an unnamed file, which no other process can open
+    with closing(sqlite3.connect("")) as database:  # a private temporary file, gone when it is closed
         pairs = Pairs(database)
         try:
             if records is not None:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from claimledger.ops.files import envelope
 from claimledger.ops.files.ids import MissingIdError, alert_id, envelope_id
-from claimledger.ops.files.row import BadLine, Row, RowError
+from claimledger.ops.files.row import BadLine, Row, RowError, plain
 from claimledger.ops.files.rows import read_rows
 from claimledger.ops.files.text import name_of
 from claimledger.schemas.errors import ClaimledgerError
 from claimledger.validators.json_text import encodable
+
+_LABELS = ("site", "subject", "url")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def read_records(path: str | Path, id_field: str | None = None) -> Iterator[Reco
             continue
         record_id = None
         try:
-            wrapped = row.key("record_id") is not None and row.key("payload") is not None
+            wrapped = _is_envelope(row)
             record_id = envelope_id(row) if wrapped else alert_id(row, id_field)
             identified = True
             yield _unwrapped(row, record_id) if wrapped else _bare(row, record_id)
@@ -48,11 +50,18 @@ def read_records(path: str | Path, id_field: str | None = None) -> Iterator[Reco
         raise ClaimledgerError(f"No record in {file} has a field {id_field!r}. They have: {names[:12]}")
 
 
+def _is_envelope(row: Row) -> bool:
+    """Other spellings count only if nothing else stands beside them: an alert may have a `Payload` of its own."""
+    if {"record_id", "payload"} <= row.fields.keys():
+        return True
+    return {"recordid", "payload"} <= set(map(plain, row.fields)) <= {"recordid", "payload", *_LABELS}
+
+
 def _unwrapped(row: Row, record_id: str) -> RecordLine:
     payload = row.member_text("payload")
     if payload is None:
         raise RowError("the payload is empty")
-    site, subject, url = (envelope.label(row, name) for name in ("site", "subject", "url"))
+    site, subject, url = (envelope.label(row, name) for name in _LABELS)
     return RecordLine(row.line, record_id, encodable(payload), site, subject, url)
 
 

@@ -14,6 +14,7 @@ from claimledger.schemas.limits import MAX_ATTEMPTS
 from claimledger.validators.json_text import encodable
 
 _LONGEST_ERROR = 10_000
+_NO_ERROR = ("false", "null", "{}", "[]")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def _unwrapped(row: Row, record_id: str) -> ResponseLine:
         line=row.line,
         record_id=record_id,
         response=None if response is None else encodable(response),
-        error=encodable(error[:_LONGEST_ERROR]) if error and error != "false" else None,
+        error=encodable(error[:_LONGEST_ERROR]) if error and error.lower() not in _NO_ERROR else None,
         attempt=attempt or 1,
         final=envelope.flag(row, "final") is not False,
         procedure_digest=envelope.label(row, "procedure_digest"),

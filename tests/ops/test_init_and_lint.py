@@ -94,14 +94,26 @@ def test_paths_that_match_nothing_or_are_never_shown():
     assert "Did you mean subject?" in found["unmatched_path", "subjct"]
 
 
+def test_records_of_which_nothing_is_shown():
+    assert "1 of 2 records" in remarks("fields: [a]", {"a": 1}, {"b": 1})["nothing_shown", "fields"]
+
+
 def test_booleans_that_are_sometimes_null():
     found = remarks(
         "",
-        {"mfa": True, "cell": "FALSE", "sure": True, "text": "x", "to": [{"external": False}, {"external": None}]},
-        {"mfa": None, "cell": None, "sure": False, "text": None},
+        {
+            "mfa": True,
+            "cell": "FALSE",
+            "sure": True,
+            "text": "x",
+            "any": "true",
+            "to": [{"external": False}, {"external": None}],
+        },
+        {"mfa": None, "cell": None, "sure": False, "text": None, "any": None},
+        {"any": "a field that holds anything is no boolean"},
     )
     assert set(found) == {("nullable_boolean", path) for path in ("mfa", "cell", "to[*].external")}
-    assert "1 of 2 records" in found["nullable_boolean", "mfa"]
+    assert "1 of 3 records" in found["nullable_boolean", "mfa"]
 
 
 def test_extractions_that_are_empty():

@@ -21,6 +21,11 @@ def test_an_envelope_keeps_its_payload_as_written(file):
     assert list(read_records(path)) == [RecordLine(1, "12345678901234567890", '{"a": 1.10, "a": 2}', site="eu")]
 
 
+def test_an_alert_with_a_payload_of_its_own_keeps_its_other_fields(file):
+    alert = '{"RecordId": 5, "Payload": "x", "Computer": "db-1"}'
+    assert list(read_records(file(alert))) == [RecordLine(1, "5", alert)]
+
+
 def test_envelopes_in_a_table(file):
     (record,) = read_records(file("Record ID,Payload", '007,"{""a"": 1}"'))
     assert (record.record_id, record.payload) == ("007", '{"a": 1}')
@@ -63,7 +68,7 @@ def test_a_response_is_text_an_object_an_error_or_a_batch_line(file):
     lines = read_responses(
         file(
             '{"record_id": "a", "response": "plain \\"text\\" \\ud83d"}',
-            '{"record_id": "b", "response": {"verdict": "x", "verdict": "y"}}',
+            '{"record_id": "b", "response": {"verdict": "x", "verdict": "y"}, "error": {}}',
             '{"record_id": "c", "error": "429", "model": "m"}',
             batch,
         )
