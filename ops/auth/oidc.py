@@ -69,4 +69,4 @@ def _explained() -> Iterator[None]:
         raise ClaimledgerError(f"Sign-in at the provider did not succeed{named}. Try again.") from None
     except (HTTPError, ValueError) as error:
         _log.warning("the OpenID Connect provider gave no usable answer", extra={"cause": type(error).__name__})
-        raise OutageError("The sign-in provider does not answer. Try again, or check the issuer setting.") from None
+        raise OutageError("The sign-in provider does not answer, or the issuer setting is wrong.") from None

@@ -52,9 +52,11 @@ def _explained(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         causes = (f"{each['loc'][-1]}: {each['msg'].removeprefix('Value error, ')}." for each in error.errors()[:3])
         return problem(request, 400, " ".join(causes))
+    if isinstance(error, OutageError):
+        again = "send what you entered again" if request.method == "POST" else "try again"
+        return problem(request, 503, f"{str(error).rstrip('.')}. Reload this page to {again}.")
     if isinstance(error, ClaimledgerError):
-        status = 503 if isinstance(error, OutageError) else 404 if isinstance(error, NotFoundError) else 400
-        return problem(request, status, str(error))
+        return problem(request, 404 if isinstance(error, NotFoundError) else 400, str(error))
     _log.error("a page failed", exc_info=error, extra={"path": request.url.path})
     return problem(request, 500, "This page failed. The log of `claimledger serve` says where.")
 

@@ -50,11 +50,17 @@ def home(_: Viewer) -> Response:
 @router.get("/runs")
 def runs(request: Request, _: Viewer, ledger: TheLedger, address: Annotated[Runs, Query()]) -> Response:
     now = clock.now()
-    times = {"since": milliseconds(address.since), "until": milliseconds(address.until)}
     name = address.span or _fitting_span(ledger, address.pipeline, now)
     span = SPANS[name]
     periods = ledger.periods(*span.ending(now), span.step, address.pipeline)
-    listed = RunFilter(**address.model_dump(include={"pipeline", "state", "alerting"}) | times | address.paging)
+    listed = RunFilter(
+        pipeline=address.pipeline,
+        state=address.state,
+        alerting=address.alerting,
+        since=milliseconds(address.since),
+        until=milliseconds(address.until),
+        **address.paging,
+    )
     return render(
         request,
         "runs.html",
@@ -69,7 +75,8 @@ def runs(request: Request, _: Viewer, ledger: TheLedger, address: Annotated[Runs
         now=now,
         counts=_counts(ledger, address.pipeline),
         overdue=ledger.reconciler_overdue(),
-        **times,
+        since=listed.since,
+        until=listed.until,
     )
 
 
