@@ -8,7 +8,7 @@ from claimledger.schemas.errors import OutageError
 from claimledger.streams import clock
 from claimledger.streams.engine.agent import Agent
 from claimledger.streams.engine.lease import Lease
-from claimledger.streams.engine.store import Changes, Word, field_of
+from claimledger.streams.engine.store import Changes, field_of, packed
 from claimledger.streams.kafka import Partition
 
 log = logging.getLogger(__name__)
@@ -23,11 +23,7 @@ _WRITE_IF_HELD: Final = """
 if redis.call('GET', KEYS[1]) ~= ARGV[1] or redis.call('GET', KEYS[2]) ~= ARGV[2] then return 0 end
 redis.call('INCR', KEYS[2])
 redis.call('PEXPIRE', KEYS[1], 10000)
-local at = 3
-while at <= #ARGV do
-  redis.call(unpack(ARGV, at + 1, at + ARGV[at]))
-  at = at + ARGV[at] + 1
-end
+for _, command in ipairs(cmsgpack.unpack(ARGV[3])) do redis.call(unpack(command)) end
 return 1
 """
 
@@ -101,8 +97,9 @@ def _rebuild(agent: Agent, lease: Lease, progress: Callable[[], None]) -> None:
 
     def write(changes: Changes) -> None:
         nonlocal written
-        words: list[Word] = [word for command in changes.commands() for word in (len(command), *command)]
-        if not store.redis.eval(_WRITE_IF_HELD, 2, lease.key, counter, lease.token, written, *words):
+        if not store.redis.eval(
+            _WRITE_IF_HELD, 2, lease.key, counter, lease.token, written, packed(changes.commands())
+        ):
             raise OutageError("Redis changed during a rebuild")
         written += 1
         progress()
@@ -136,11 +133,11 @@ def _rebuild(agent: Agent, lease: Lease, progress: Callable[[], None]) -> None:
     # 4. Set the positions back, which lets the workers in again.
     step = max(clock.now(), max([store.seen, last_step, *(each.step for each in commits.values())]) + _STEP_MARGIN)
     first, ends, done = agent.broker.starts(agent.topics), agent.broker.ends(agent.topics), Changes()
-    done.write(("HSET", store.key("positions")), "step", step)
+    done.write(("HSET", store.key("positions")), "step", str(step))
     for at, offset in agent.broker.offsets_at(agent.topics, since).items():
         committed = min(commits[at].offset, ends[at]) if at in commits else first[at]
         done.write(("HSET", store.key("positions")), field_of(at), f"{min(offset, committed)} {step}")
         if offset < committed:
-            done.write(("HSET", store.key("replaying")), field_of(at), committed)
+            done.write(("HSET", store.key("replaying")), field_of(at), str(committed))
     done.write(("DEL", counter))
     write(done)

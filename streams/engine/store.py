@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
+import msgpack
 import redis
 from redis.backoff import NoBackoff
 from redis.exceptions import NoPermissionError, OutOfMemoryError, ReadOnlyError
@@ -40,20 +41,27 @@ class Changes:
 
     def __init__(self) -> None:
         self.expected: dict[str, list[Word]] = defaultdict(list)
-        self.writes: dict[tuple[Word, ...], list[Word]] = defaultdict(list)
+        self.writes: dict[tuple[str | int, ...], list[Word]] = defaultdict(list)
         self.jobs: list[Any] = []
 
     def expect(self, key: str, field: str, value: bytes | None) -> None:
         self.expected[key] += (field, value or b"")
 
-    def write(self, command: tuple[Word, ...], *words: Word) -> None:
+    def write(self, command: tuple[str | int, ...], *words: Word) -> None:
         """Writes with the same start, such as ("HSET", key), are sent together, in the order of their first use."""
         self.writes[command] += words
 
     def commands(self) -> Iterator[tuple[Word, ...]]:
         for start, words in self.writes.items():
             for at in range(0, max(len(words), 1), _WORDS_PER_COMMAND):
-                yield (*start, *words[at : at + _WORDS_PER_COMMAND])
+                yield (*map(str, start), *words[at : at + _WORDS_PER_COMMAND])
+
+
+def packed(commands: Iterable[tuple[Word, ...]]) -> bytes:
+    """For a script's `cmsgpack`, which knows one type of string. Lua may write a number as 1e+06, so only a score
+    should be left as one.
+    """
+    return bytes(msgpack.packb(list(commands), use_bin_type=False))
 
 
 def connect(settings: Settings) -> Any:
@@ -135,16 +143,13 @@ class Store:
         Returns False, having written nothing, when another worker changed a value that was expected.
         """
         held = [word for at, mark in self.own.items() for word in (field_of(at), "{} {}".format(*mark) if mark else "")]
-        commands: list[Iterable[Word]] = [("EXPECT", self.key("positions"), *held)]
+        commands: list[tuple[Word, ...]] = [("EXPECT", self.key("positions"), *held)]
         stepping = changes.writes or any(not mark or mark.offset != positions[at] for at, mark in self.own.items())
         if stepping:
             commands += [("EXPECT", key, *words) for key, words in changes.expected.items()]
             commands.append(("STEP", *(word for at in self.own for word in (field_of(at), positions[at]))))
             commands += changes.commands()
-        words: list[Word] = [self.seen]
-        for command in map(tuple, commands):
-            words += (len(command), *command)
-        outcome, step = self._script(keys=[self.key("positions")], args=words)
+        outcome, step = self._script(keys=[self.key("positions")], args=[self.seen, packed(commands)])
         if outcome in (b"lost", b"moved"):
             raise OutOfStepError(outcome.decode())
         self.seen = step

@@ -34,6 +34,7 @@ class Batch:
         self._now = now
         self._decided: dict[PairKey, list[Decision]] = {}
         self._fresh: dict[PairKey, list[tuple[int, Item]]] = {}
+        self._resolved: dict[tuple[str, str | None, int | None], Resolution] = {}
         self._expires: dict[str, int] = {}
         self.opened: Counter[Partition] = Counter()
         """For each partition, how many of its events began a pair that is now waiting."""
@@ -146,7 +147,14 @@ class Batch:
     def _resolve(self, pair: Pair) -> Resolution:
         if pair.procedure_id is None or RECORD not in pair.slots:
             return _NO_PROCEDURE
-        return self._agent.catalog.resolve(pair.procedure_id, pair.procedure_version, pair.slots[RECORD].arrived)
+        asked = (
+            pair.procedure_id,
+            pair.procedure_version,
+            None if pair.procedure_version else pair.slots[RECORD].arrived,
+        )
+        if asked not in self._resolved:
+            self._resolved[asked] = self._agent.catalog.resolve(*asked)
+        return self._resolved[asked]
 
     def _hold(self, key: PairKey, pair: Pair, run: RunHeader, deadline: int | None, *, came_up: bool) -> None:
         """Keeps a pair's events at hand while it waits, or while a retry is expected; otherwise lets them go."""

@@ -1,9 +1,10 @@
 """Every decision about one record and its responses. Pure: what it is told in any order ends the same way."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple, Self
 
-import orjson
+import msgpack
 
 from claimledger.schemas.position import digest, unreadable_id
 from claimledger.streams import ranks
@@ -62,24 +63,24 @@ class Pair:
     corrections: int = 0
 
     def dump(self) -> bytes:
-        slots = [(slot, *ref) for slot, ref in self.slots.items()]
-        conflicts = [(slot, *ref) for slot, ref in self.conflicts]
-        return orjson.dumps(
-            (slots, self.procedure_id, self.procedure_version, self.issued, conflicts, self.corrections)
+        """Digests are stored as bytes, which halves them."""
+        slots, conflicts = _packed(self.slots.items()), _packed(self.conflicts)
+        issued = [(bytes.fromhex(verdict_id), rank) for verdict_id, rank in self.issued.items()]
+        return bytes(
+            msgpack.packb((slots, self.procedure_id, self.procedure_version, issued, conflicts, self.corrections))
         )
 
     @classmethod
     def load(cls, run_id: str, record_id: str, stored: bytes | None) -> Self:
         if stored is None:
             return cls(run_id, record_id)
-        slots, procedure_id, version, issued, conflicts, corrections = orjson.loads(stored)
-        refs = {slot: Ref(*ref) for slot, *ref in slots}
-        disputes = [(slot, Ref(*ref)) for slot, *ref in conflicts]
-        return cls(run_id, record_id, refs, procedure_id, version, issued, disputes, corrections)
+        slots, procedure_id, version, issued, conflicts, corrections = msgpack.unpackb(stored)
+        ranked = {verdict_id.hex(): rank for verdict_id, rank in issued}
+        return cls(run_id, record_id, dict(_refs(slots)), procedure_id, version, ranked, _refs(conflicts), corrections)
 
     @property
     def arrived(self) -> int:
-        return min(ref.arrived for ref in self.slots.values())
+        return min([ref.arrived for ref in self.slots.values()])
 
     @property
     def waiting(self) -> bool:
@@ -89,7 +90,7 @@ class Pair:
     @property
     def unjudged(self) -> list[int]:
         """The attempts that have their record and still lack a verdict."""
-        if RECORD not in self.slots:
+        if len(self.slots) < 2 or RECORD not in self.slots:
             return []
         judged = self.issued.values()
         return [each for each in sorted(self.slots) if each and ranks.answer(each, self.corrections) not in judged]
@@ -167,3 +168,11 @@ class Pair:
         return [
             Decision(verdict_id, reason, rank, attempt, record, response, other, below, above, bool(self.conflicts))
         ]
+
+
+def _packed(refs: Iterable[tuple[int, Ref]]) -> list[tuple[int, bytes, int, int, int]]:
+    return [(slot, bytes.fromhex(ref.digest), ref.partition, ref.offset, ref.arrived) for slot, ref in refs]
+
+
+def _refs(packed: list[tuple[int, bytes, int, int, int]]) -> list[tuple[int, Ref]]:
+    return [(slot, Ref(raw.hex(), partition, offset, arrived)) for slot, raw, partition, offset, arrived in packed]

@@ -1,6 +1,8 @@
 """Published verdicts are facts. A rebuild loads them, so that replaying the inputs judges nothing twice."""
 
+import re
 from collections.abc import Iterator
+from typing import Final
 
 from claimledger.schemas.outputs import VerdictEvent
 from claimledger.schemas.position import Position
@@ -11,7 +13,8 @@ from claimledger.streams.engine.store import Changes
 from claimledger.streams.join.pair import RECORD, Pair, Ref
 from claimledger.streams.join.state import Draft
 
-PUBLISHED = VERDICT_TOPICS
+PUBLISHED: Final = VERDICT_TOPICS
+_DIGEST: Final = re.compile("[0-9a-f]{32}")
 
 
 def reload(agent: Agent, since: int) -> Iterator[Changes]:
@@ -28,7 +31,7 @@ def reload(agent: Agent, since: int) -> Iterator[Changes]:
 
     # A closed run's events are replayed for up to a horizon after `since`; its verdicts say when it began.
     for items in agent.history(PUBLISHED, since - agent.horizon):
-        verdicts: list[VerdictEvent] = [item.event for item in items]
+        verdicts: list[VerdictEvent] = [item.event for item in items if _is_ours(item.event)]
         keys = [(each.run_id, each.record_id) for each in verdicts if each.run_id and each.record_id and each.rank]
         draft = Draft(agent.store, [each.run_id for each in verdicts if each.run_id], keys)
         for verdict in verdicts:
@@ -59,6 +62,12 @@ def remember(pair: Pair, verdict: VerdictEvent) -> None:
     other = _ref(verdict.event_digest, verdict.event_position)
     if other and latest and (slot, other) not in pair.conflicts:
         pair.conflicts.append((slot, other))
+
+
+def _is_ours(verdict: VerdictEvent) -> bool:
+    """Anyone who may write to the topic could have put something else there."""
+    digests = (verdict.verdict_id, verdict.record_digest, verdict.response_digest, verdict.event_digest)
+    return all(each is None or _DIGEST.fullmatch(each) for each in (*digests, *verdict.supersedes))
 
 
 def _ref(digest: str | None, at: Position | None) -> Ref | None:

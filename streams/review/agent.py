@@ -89,5 +89,5 @@ class Reviews(Agent):
             changes = Changes()
             for item in items:
                 if item.event.review_position.timestamp >= since:
-                    changes.write(("HSET", self.store.key(_DONE)), str(item.event.review_position), 1)
+                    changes.write(("HSET", self.store.key(_DONE)), str(item.event.review_position), "1")
             yield changes

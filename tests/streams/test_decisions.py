@@ -18,7 +18,9 @@ from claimledger.streams.reconcile import tally
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 
 # An event is a slot and a content; "timeout" is the deadline passing.
-events = st.lists(st.one_of(st.tuples(st.integers(0, 3), st.sampled_from("aaab")), st.just("timeout")), max_size=10)
+events = st.lists(
+    st.one_of(st.tuples(st.integers(0, 3), st.sampled_from(["aa", "aa", "aa", "bb"])), st.just("timeout")), max_size=10
+)
 
 
 def play(history, pair=None, offsets=None):
@@ -78,18 +80,18 @@ def test_replaying_over_published_verdicts_decides_nothing_again(history, random
 
 
 def test_a_correction_outranks_the_conflict_that_it_settles():
-    pair, decisions = play([(RECORD, "a"), (1, "a"), (RECORD, "b")])
+    pair, decisions = play([(RECORD, "aa"), (1, "aa"), (RECORD, "bb")])
     assert [each.reason for each in decisions] == ["answer", "conflict"]
-    pair.take(RECORD, Ref("a", 0, 9, 9), replaces="records:0:0")
+    pair.take(RECORD, Ref("aa", 0, 9, 9), replaces="records:0:0")
     (settled,) = pair.judge()
     assert settled.rank > decisions[1].rank
     assert not settled.disputed
     assert settled.supersedes == [each.verdict_id for each in decisions]
-    assert play([(RECORD, "a"), (RECORD, "b")], pair, offsets=[0, 2])[1] == []
+    assert play([(RECORD, "aa"), (RECORD, "bb")], pair, offsets=[0, 2])[1] == []
 
 
 def test_a_flood_of_conflicts_is_reported_and_does_not_grow_the_pair():
-    pair, decisions = play([(RECORD, str(number)) for number in range(200)])
+    pair, decisions = play([(RECORD, f"{number:04}") for number in range(200)])
     assert len(decisions) == 199
     assert len(pair.issued) == len(pair.conflicts) == 20
 
