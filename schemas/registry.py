@@ -84,7 +84,7 @@ class SchemaRegistry:
                     self._client.get_subjects()
                 return None
             if not schema.schema_str:
-                self._client.clear_caches()
+                self._client.clear_caches()  # type: ignore[no-untyped-call]
                 raise ValueError("its answer holds no schema")
             return schema
 

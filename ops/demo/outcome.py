@@ -32,13 +32,13 @@ def await_outcome(stack: Stack, night: Night) -> Outcome:
                 return outcome
         time.sleep(0.5)
     raise ClaimledgerError(
-        f"the sample night had not reached the ledger after {_PATIENCE_SECONDS} seconds: "
-        f"see the logs in {stack.settings.home / 'logs'}"
+        f"the sample night had not reached the ledger after {_PATIENCE_SECONDS} seconds.\n"
+        f"{stack.supervisor.last_words()}"
     )
 
 
 def _settled(settings: Settings, night: Night) -> Outcome | None:
-    with open_ledger(settings) as ledger:
+    with open_ledger(settings, catch_up=False) as ledger:
         runs = []
         for run_id in night.run_ids:
             run = ledger.run(run_id)

@@ -54,20 +54,20 @@ def demo_settings(home: Path | None) -> Iterator[Settings]:
         folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with occupied(folder):
             (folder / _MARK).touch()
-            yield Settings(home=folder)
+            yield Settings.load(folder)
         return
 
     # These topics and keys will not last, so neither should the ledger of them.
     with ExitStack() as leaving:
         folder = Path(leaving.enter_context(tempfile.TemporaryDirectory(prefix="claimledger-demo-")))
         prefix = f"demo-{secrets.token_hex(4)}."
-        settings = Settings(
-            home=folder,
-            prefix=prefix,
-            kafka=leaving.enter_context(memory_broker(prefix)) if in_memory else kafka,
-            kafka_options=theirs.kafka_options if kafka else {},
-            redis=redis_url,
-        )
+        borrowed = {
+            "prefix": prefix,
+            "kafka": leaving.enter_context(memory_broker(prefix)) if in_memory else kafka,
+            "kafka_options": theirs.kafka_options if kafka else {},
+            "redis": redis_url,
+        }
+        settings = Settings.load(folder).model_copy(update=borrowed)
         if kafka or redis_url:
             warn(f"using your services under the prefix {prefix} for as long as the demo runs")
         if kafka:

@@ -49,6 +49,11 @@ class Supervisor:
                 service.launch()
                 each.started, each.restart_at = now, None
 
+    def last_words(self) -> str:
+        """The end of each service's log."""
+        services = (each.service for each in self._watched)
+        return "\n".join(f"{each.log}:\n{each.child.last_words(3)}" for each in services if each.child)
+
     def tend_for_ever(self) -> None:
         while True:
             self.tend()
