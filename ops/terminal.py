@@ -4,9 +4,11 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TextIO
 
 import click
 from rich.console import Console
+from rich.file_proxy import FileProxy
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -30,12 +32,18 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 def say(line: object = "", colour: str | None = None, bold: bool = False) -> None:
     """Print one line on standard output. Colour is dropped in a pipe."""
-    click.secho(safe(line), fg=colour, bold=bold or None)
+    styled = click.style(safe(line), fg=colour, bold=bold or None) if colour or bold else safe(line)
+    click.echo(styled, file=_above_the_bar(sys.stdout))
 
 
 def warn(line: object) -> None:
     """Print one line on standard error."""
-    click.echo(f"claimledger: {safe(line)}", err=True)
+    click.echo(f"claimledger: {safe(line)}", file=_above_the_bar(sys.stderr), err=True)
+
+
+def _above_the_bar(stream: TextIO) -> TextIO | None:
+    """While a bar shows, rich stands in for the stream. Left to itself, click would write past it, onto the bar."""
+    return stream if isinstance(stream, FileProxy) else None
 
 
 def print_json(value: object) -> None:
