@@ -76,6 +76,10 @@ class Database:
         with self._client(database=False) as client:
             return str(client.query("SELECT version()").first_row[0])
 
+    def tables(self) -> set[str]:
+        """Views too."""
+        return set(self.column("SELECT name FROM system.tables WHERE database = currentDatabase()"))
+
     def create(self) -> None:
         """Makes the database, unless it exists."""
         with self._client(database=False) as client:

@@ -16,8 +16,8 @@ Text = Annotated[str, Field(max_length=2000)]
 class Paged(Frozen):
     model_config = ConfigDict(extra="forbid")
 
-    limit: int = Field(50, ge=1, le=MAX_PAGE)
-    offset: int = Field(0, ge=0, le=10**12)
+    limit: int = Field(default=50, ge=1, le=MAX_PAGE)
+    offset: int = Field(default=0, ge=0, le=10**12)
 
 
 class RunFilter(Paged):

@@ -22,7 +22,7 @@ def migrate(database: Database, folder: Path = MIGRATIONS) -> list[int]:
     """
     files = {int(path.name.partition("_")[0]): path.read_text("utf-8") for path in sorted(folder.glob("*.sql"))}
     database.create()
-    present = set(database.column("SELECT name FROM system.tables WHERE database = currentDatabase()"))
+    present = database.tables()
     if "migrations" not in present:
         database.run(
             "CREATE TABLE IF NOT EXISTS migrations (number UInt32) ENGINE = ReplacingMergeTree ORDER BY number"

@@ -9,7 +9,7 @@ from claimledger.ledger.database import Database
 
 Days = Annotated[float, Field(gt=0, le=20_000)] | None
 
-_EXPIRY: Final = re.compile(r" TTL .*?toIntervalSecond\((\d+)\)")
+_EXPIRY: Final = re.compile(r" TTL .*?toIntervalSecond\(\D*(\d+)")
 
 
 class Retention(BaseModel):

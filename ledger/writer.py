@@ -121,12 +121,15 @@ class Writer:
         """Notices, also when nothing comes, a change to the ledger or to the topics."""
         self._checked = time.monotonic()
         self._checkpoint.confirm(self._database)
+        if not self._tables <= self._database.tables():
+            raise CheckpointMovedError
         same_partitions = set(self._broker.partitions(TOPICS)) == self._checkpoint.offsets.keys()
         if not same_partitions or topic_ids(self._broker) != self._checkpoint.topic_ids:
             self.close()
 
     def _start(self) -> Feed:
         self._prepare()
+        self._tables = self._database.tables()
         self._broker.ensure_topics()
         self._store = Store(self._database, self._broker)
         self._checkpoint = Checkpoint.load(self._database)

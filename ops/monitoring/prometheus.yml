@@ -14,4 +14,4 @@ scrape_configs:
     dns_sd_configs: # one target for each replica
       - names: [worker]
         type: A
-        port: 9100
+        port: 8080

@@ -27,7 +27,7 @@ def serve(settings: Settings, host: str, port: int) -> bool:
     """Until SIGINT or SIGTERM. Returns False if the writer broke down instead."""
     settings.require("kafka")
     with _listen(host, port) as listener, _open(settings) as backend:
-        app = create_app(backend, lambda app: site.install(app, settings, backend, backend.send))
+        app = create_app(backend, lambda app: site.install(app, settings))
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5))
         stop, broken = threading.Event(), threading.Event()
 

@@ -23,10 +23,12 @@ class NewReview(BaseModel):
 
     verdict_id: Id
     decision: Literal["agree", "override"]
-    verdict: Id | None = Field(None, description="For `override`: the right verdict.")
+    verdict: Id | None = Field(default=None, description="For `override`: the right verdict.")
     note: Note | None = None
-    flag_correct: bool | None = Field(None, description="Was the finding right?")
-    review_id: Id | None = Field(None, description="Give your own, and sending the review again changes nothing.")
+    flag_correct: bool | None = Field(default=None, description="Was the finding right?")
+    review_id: Id | None = Field(
+        default=None, description="Give your own, and sending the review again changes nothing."
+    )
 
     @model_validator(mode="after")
     def _an_override_names_a_verdict(self) -> Self:
@@ -39,10 +41,10 @@ class NewAcknowledgement(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     run_id: Id | None = None
-    pipeline: Id | None = Field(None, description="In place of `run_id`, for a pipeline's silence.")
-    revision: Count | None = Field(None, description="The revision that you saw. By default, the latest.")
+    pipeline: Id | None = Field(default=None, description="In place of `run_id`, for a pipeline's silence.")
+    revision: Count | None = Field(default=None, description="The revision that you saw. By default, the latest.")
     note: Annotated[Note, Field(min_length=1)]
-    by: Id | None = Field(None, description="Only with the home's own token.")
+    by: Id | None = Field(default=None, description="Only with the home's own token.")
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:

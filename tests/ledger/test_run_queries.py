@@ -67,6 +67,7 @@ def test_an_acknowledgement_holds_until_it_gets_worse(ledger, store):
 
 def test_a_silence_ends_with_a_later_run_or_a_retirement(ledger, store):
     store(reconciled("a", "quiet"), reconciled(None, "silent"), reconciled(None, "silent", pipeline="day"))
+    store(reconciled("again", "quiet", began_at=4000, rejudges="a"))
     assert alerts(ledger) == [("day", "silent"), ("night", "silent")]
     store(ack(pipeline="night"))
     store(reconciled(None, "silent", 2), Run(run_id="last", pipeline="day", found=0, every_seconds=0))
@@ -95,7 +96,9 @@ def test_lists_that_the_event_cut_are_whole(ledger, store):
         verified("extra"),
         verified("elsewhere", record_id="declared", run_id="other"),
         flagged("conflict", kind="conflict"),
-        flagged("model_error", kind="error"),
+        flagged("model_error", "model_error", kind="error"),
+        flagged("procedure", "procedure_disabled", kind="error"),
+        flagged("stray", record_id="response", kind="conflict", rank=0),
         flagged("record", kind="timeout"),
     )
     run = ledger.run("run")
