@@ -23,7 +23,7 @@ from claimledger.streams.settings import Settings
 _SECONDS_AT_THE_PROVIDER: Final = 600
 
 
-def install(app: FastAPI, settings: Settings, *_: object) -> None:
+def install(app: FastAPI, settings: Settings) -> None:
     """Adds sign-in and the pages. They never write to the ledger: they send an event, which it shows a moment later."""
     web.install(app, settings)
     app.state.sent_reviews = SentReviews()

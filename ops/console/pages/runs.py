@@ -5,8 +5,8 @@ from typing import Annotated, Final, Literal
 
 from fastapi import Form, HTTPException, Query, Request, Response
 
-from claimledger.ledger import Ledger
 from claimledger.ledger.filters import RunFilter, Text
+from claimledger.ledger.results import RunStatus
 from claimledger.ops.auth.access import Reviewer, Viewer
 from claimledger.ops.console.chart import SPANS, chart
 from claimledger.ops.console.formats import href
@@ -21,6 +21,7 @@ from claimledger.streams import clock
 
 router = page_router()
 
+_RUNS_IN_VIEW: Final = 14
 _UNEXPECTED_SHOWN: Final = 200
 
 
@@ -49,11 +50,7 @@ def home(_: Viewer) -> Response:
 
 @router.get("/runs")
 def runs(request: Request, _: Viewer, ledger: TheLedger, address: Annotated[Runs, Query()]) -> Response:
-    now = clock.now()
-    name = address.span or _fitting_span(ledger, address.pipeline, now)
-    span = SPANS[name]
-    periods = ledger.periods(*span.ending(now), span.step, address.pipeline)
-    listed = RunFilter(
+    wanted = RunFilter(
         pipeline=address.pipeline,
         state=address.state,
         alerting=address.alerting,
@@ -61,37 +58,34 @@ def runs(request: Request, _: Viewer, ledger: TheLedger, address: Annotated[Runs
         until=milliseconds(address.until),
         **address.paging,
     )
+    now, listed, totals = clock.now(), ledger.runs(wanted), ledger.run_totals()
+    counts: Counter[str] = Counter()
+    for row in totals:
+        if address.pipeline in (None, row["pipeline"]):
+            counts[row["state"]] += row["runs"]
+    alerts = ledger.alerts() if any(row["alerts"] for row in totals) else []
+    span_name = address.span or _fitting_span(listed.items[:_RUNS_IN_VIEW], now)
+    span = SPANS[span_name]
+    periods = ledger.periods(*span.ending(now), span.step, address.pipeline)
     return render(
         request,
         "runs.html",
-        address=address,
-        runs=ledger.runs(listed),
-        alerts=[alert for alert in ledger.alerts() if address.pipeline in (None, alert.pipeline)],
-        pipelines=ledger.pipelines(),
+        address=address.model_copy(update={"span": span_name}),  # so that filtering the list leaves the chart still
+        wanted=wanted,
+        runs=listed,
+        counts=counts,
+        alerts=[alert for alert in alerts if address.pipeline in (None, alert.pipeline)],
+        pipelines=sorted({row["pipeline"] for row in totals if row["pipeline"]}),
         periods=periods,
         chart=chart(periods, span, now),
         spans=SPANS,
-        span=name,
         now=now,
-        counts=_counts(ledger, address.pipeline),
         overdue=ledger.reconciler_overdue(),
-        since=listed.since,
-        until=listed.until,
     )
 
 
-def _counts(ledger: Ledger, pipeline: str | None) -> Counter[str]:
-    """How many runs are in each state."""
-    counts: Counter[str] = Counter()
-    for row in ledger.run_totals():
-        if pipeline in (None, row["pipeline"]):
-            counts[row["state"]] += row["runs"]
-    return counts
-
-
-def _fitting_span(ledger: Ledger, pipeline: str | None, now: int) -> str:
-    """The shortest that shows the latest runs."""
-    latest = ledger.runs(RunFilter(pipeline=pipeline, limit=14)).items
+def _fitting_span(latest: list[RunStatus], now: int) -> str:
+    """The shortest that shows these runs."""
     oldest = min((run.began_at or run.as_of for run in latest), default=now)
     return next((name for name, span in SPANS.items() if span.ending(now)[0] <= oldest), "month")
 

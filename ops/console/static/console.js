@@ -6,6 +6,7 @@ const help = document.getElementById("keys");
 const singleKeys = document.getElementById("single-keys");
 const TEXT_ENTRY = "textarea, select, input:not([type=radio], [type=checkbox])";
 let afterG = false;
+let leavingUntil = 0;
 
 // An element says which key works it, as data-key="a", or data-key="g r" for two keys in a row.
 function press(key) {
@@ -25,7 +26,7 @@ function moveInList(step) {
 }
 
 function onKey(event) {
-  if (event.isComposing || !help) return;
+  if (event.isComposing || !help || Date.now() < leavingUntil) return;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
     if (!event.repeat && press("ctrl+enter")) event.preventDefault();
     return;
@@ -44,6 +45,12 @@ function onKey(event) {
 }
 
 document.addEventListener("keydown", onKey);
+
+// While the next page loads, a key that is meant for it must not decide the verdict that was just skipped.
+document.addEventListener("click", ({ target, ctrlKey, metaKey }) => {
+  if (target.closest("a[data-key]") && !ctrlKey && !metaKey) leavingUntil = Date.now() + 30_000;
+});
+addEventListener("pageshow", () => (leavingUntil = 0));
 
 if (help) {
   document.getElementById("open-keys").addEventListener("click", () => help.showModal());

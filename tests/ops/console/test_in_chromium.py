@@ -93,6 +93,17 @@ def test_a_held_key_decides_nothing_and_single_keys_can_be_switched_off(console,
     assert len(posts) == 1
 
 
+def test_a_key_pressed_while_skipping_does_not_decide_the_skipped_verdict(console, signed_in):
+    console.judge("skip", miscounted(console, "s1"))
+    page = signed_in()
+    page.goto("/queue/next?run=skip")
+    page.route("**/queue/next*", lambda route: route.fulfill(status=204))  # the next page never comes
+    page.keyboard.press("j")
+    page.keyboard.press("a")
+    assert page.locator("#review").get_attribute("aria-busy") is None
+    assert "done=" not in page.url
+
+
 def test_markup_stays_text_on_every_page(console, signed_in):
     alert = {"id": MARKUP, "files": MARKUP, MARKUP: 1, "site": MARKUP, "user": MARKUP, "secret": "hunter2"}
     alert["url"] = "javascript:alert(1)"
@@ -139,6 +150,10 @@ def test_a_gap_opens_to_its_missing_ids_and_is_acknowledged(console, signed_in):
     assert sorted(badges.all_inner_texts()) == ["Failed", "Gap", "Quiet", "Silent"]
     assert len({shape.inner_html() for shape in badges.locator("svg").all()}) == 4
     assert (page.locator(".chart .lost").count(), page.locator(".chart .mark").count()) == (1, 4)
+    page.locator(".chart a", has=page.locator(".lost")).click()
+    expect(page.locator("#runs")).to_contain_text("Runs that began from")
+    page.get_by_role("link", name="Gap 1").click()
+    expect(badges).to_have_text(["Gap"])
 
     for what, left in (("1 of 1 record not judged", "2 need attention"), ("No run since", "1 needs attention")):
         page.locator(".alerts li", has_text=what).get_by_role("link").click()
