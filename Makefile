@@ -5,7 +5,8 @@ FOLDERS := schemas validators streams ledger ops
 
 # The install links each file, so it is repeated when a folder gains or loses one.
 LAYOUT := pyproject.toml $(shell find $(FOLDERS) -type d -not -name __pycache__)
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable
+install_editable = $(BIN)/pip install --config-settings editable_mode=strict --editable '$(1)' > .venv/pip.log 2>&1 \
+	|| { tail -n 40 .venv/pip.log; exit 1; }
 
 .PHONY: demo test lint bench chaos install install-dev clean
 
@@ -37,14 +38,13 @@ clean:
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Needs Python 3.11 or later: set PYTHON.")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade pip
 
 .venv/installed: $(LAYOUT) | $(BIN)/pip
-	@echo "Installing claimledger into .venv ..."
-	@$(INSTALL) .
+	@echo "Installing claimledger into .venv (log: .venv/pip.log) ..."
+	@$(call install_editable,.)
 	@touch $@
 
 .venv/installed-dev: $(LAYOUT) | $(BIN)/pip
-	@echo "Installing claimledger and its test tools into .venv ..."
-	@$(INSTALL) '.[dev]'
+	@echo "Installing claimledger and its test tools into .venv (log: .venv/pip.log) ..."
+	@$(call install_editable,.[dev])
 	@touch $@ .venv/installed
