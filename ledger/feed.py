@@ -43,7 +43,11 @@ class Feed:
 
 
 def topic_ids(broker: Broker) -> dict[str, str]:
+    """The demo's in-memory broker has none to give."""
     with broker.asking():
+        cluster = broker.admin.list_topics(broker.full_name("runs"), timeout=TIMEOUT).cluster_id
+        if (cluster or "").startswith("mockCluster"):
+            return dict.fromkeys(TOPICS, "")
         names = TopicCollection([broker.full_name(topic) for topic in TOPICS])
         answers = broker.admin.describe_topics(names, request_timeout=TIMEOUT)
         return {broker.short_name(name): str(answer.result().topic_id) for name, answer in answers.items()}

@@ -1,14 +1,14 @@
 -- How things stand now, worked out from the events.
 
--- Verdicts that a higher rank of the same record has replaced. Few records have two verdicts, so those are found first.
+-- Verdicts that a higher rank of the same record has replaced. Where two ranks differ, one of them is not the
+-- usual rank, so only the few records that have an unusual one need grouping.
 CREATE OR REPLACE VIEW outranked AS
 SELECT run_id, record_id, each.2 AS verdict_id, highest.2 AS successor
 FROM (
     SELECT run_id, record_id, max((rank, verdict_id)) AS highest, groupUniqArray((rank, verdict_id)) AS ranked
     FROM verdicts
-    WHERE rank > 0 AND cityHash64(run_id, record_id) IN (
-        SELECT cityHash64(run_id, record_id) AS pair FROM verdicts
-        WHERE rank > 0 GROUP BY pair HAVING min(rank) < max(rank)
+    WHERE rank > 0 AND (run_id, record_id) IN (
+        SELECT run_id, record_id FROM verdicts WHERE rank > 0 AND rank != (SELECT anyHeavy(rank) FROM verdicts)
     )
     GROUP BY run_id, record_id
 )

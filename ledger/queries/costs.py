@@ -20,8 +20,8 @@ class CostQueries(Queries):
             "SELECT procedure_id, version, model, uniqExact(pair) AS assessments, count() AS calls,"
             " countIf(input_tokens IS NULL AND output_tokens IS NULL) AS calls_without_tokens,"
             " sum(input_tokens) AS tokens_in, sum(output_tokens) AS tokens_out"
-            " FROM (SELECT *, sipHash128(run_id, record_id) AS pair FROM responses FINAL) AS calls_made LEFT JOIN ("
-            "  SELECT sipHash128(run_id, record_id) AS pair, min(procedure_id) AS procedure_id,"
+            " FROM (SELECT *, sipHash64(run_id, record_id) AS pair FROM responses FINAL) AS calls_made LEFT JOIN ("
+            "  SELECT sipHash64(run_id, record_id) AS pair, min(procedure_id) AS procedure_id,"
             "  max(procedure_version) AS version FROM records GROUP BY pair"
             f") AS asked USING pair WHERE {where(_CONDITIONS, given)} GROUP BY 1, 2, 3 ORDER BY 1, 2, 3",
             **given,
