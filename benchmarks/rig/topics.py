@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 
-from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, Message, TopicPartition
+from confluent_kafka import OFFSET_BEGINNING, OFFSET_INVALID, Consumer, KafkaError, Message, TopicPartition
 from confluent_kafka.admin import AdminClient, OffsetSpec
 
 VERDICT_TOPICS = ("verified", "requires-investigation")
@@ -21,7 +21,7 @@ class Topics:
         self.admin = AdminClient(self.config)
         self._numbers: dict[str, list[int]] = {}
 
-    def partitions(self, topics: Iterable[str], offset: int = OFFSET_BEGINNING) -> list[TopicPartition]:
+    def partitions(self, topics: Iterable[str], offset: int = OFFSET_INVALID) -> list[TopicPartition]:
         names = [self.prefix + topic for topic in topics]
         for name in names:
             if not self._numbers.get(name):
@@ -39,7 +39,7 @@ class Topics:
         """From the beginning, in no group, and blind to aborted transactions."""
         options = {"group.id": "observer", "enable.auto.commit": False, "enable.partition.eof": True}
         consumer = Consumer(self.config | options | {"isolation.level": "read_committed", "fetch.queue.backoff.ms": 20})
-        consumer.assign(self.partitions(topics))
+        consumer.assign(self.partitions(topics, OFFSET_BEGINNING))
         return consumer
 
     def read(self, *topics: str) -> Iterator[Message]:

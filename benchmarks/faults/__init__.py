@@ -1,0 +1,1 @@
+"""The chaos run: the load, the faults, and the processes that suffer them."""

@@ -1,0 +1,101 @@
+"""Everything that a fault can reach, and the waiting that keeps it running meanwhile."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+from typing import TypeVar
+
+import redis
+from checker.evidence import Commit
+from confluent_kafka import ConsumerGroupTopicPartitions, KafkaException
+from rig.stack import Stack, wait_for
+from rig.topics import Topics
+
+from faults.feeder import Feeder
+from faults.fleet import Fleet
+from faults.traps import Traps
+
+ResultT = TypeVar("ResultT")
+
+DEADLINE_SECONDS = 3
+OUTAGE_SECONDS = DEADLINE_SECONDS + 1
+"""Every outage outlasts the deadline, which tempts the agents to take lag for loss."""
+
+_SESSION = {"session.timeout.ms": "2000", "heartbeat.interval.ms": "300"}
+_INPUTS = ("runs", "records", "responses")
+_MOST_CRASHES = 10
+
+
+class FaultMissedError(Exception):
+    """A fault did not happen as intended, so the run would prove less than it says."""
+
+
+def require(happened: object, what: str) -> None:
+    if not happened:
+        raise FaultMissedError(f"expected that {what}")
+
+
+class World:
+    def __init__(self, stack: Stack, seed: int, broken: str | None) -> None:
+        self.stack = stack
+        self.random = Random(seed)
+        self.settings = stack.deploy(
+            "chaos", deadline_seconds=DEADLINE_SECONDS, window_seconds=10, kafka_options=_SESSION
+        )
+        self.topics = Topics(stack.kafka.address, self.settings.prefix)
+        self.redis = redis.Redis.from_url(stack.redis.url)
+        self.traps = Traps(self.settings.home)
+        self.fleet = Fleet(self.settings, broken)
+        self.feeder = Feeder(self.topics, seed, DEADLINE_SECONDS)
+        self.commits: list[Commit] = []
+        """The join's committed offsets, each time that they were seen to have changed."""
+
+    def until(self, condition: Callable[[], ResultT], what: str) -> ResultT:
+        """Keeps the fleet running until the condition holds. Raises TimeoutError, later for a larger run."""
+
+        def tended() -> ResultT | None:
+            self.fleet.tend()
+            if len(self.fleet.crashes) > _MOST_CRASHES:
+                raise RuntimeError(f"processes keep crashing. {self.fleet.crashes[-1]}")
+            with suppress(KafkaException):
+                self._note_commits()
+                return condition()
+            return None
+
+        return wait_for(tended, what, seconds=240 + self.feeder.pairs / 50, interval=0.2)
+
+    def wait(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() >= end, "time to pass")
+
+    def until_joined(self) -> None:
+        """Until the join has committed all that has been published by now."""
+        ends = self.until(lambda: self.topics.ends(*_INPUTS), "the broker")
+
+        def joined() -> bool:
+            return bool(self.commits) and all(self.commits[-1].offsets.get(at, 0) >= end for at, end in ends.items())
+
+        self.until(joined, "the join to catch up")
+
+    def until_healthy(self, *names: str) -> None:
+        self.until(lambda: all(self.fleet.members[name].healthy for name in names), f"{', '.join(names)} to be healthy")
+
+    def until_caught(self, point: str, times: int = 1) -> list[int]:
+        return self.until(lambda: len(pids := self.traps.caught(point)) >= times and pids, f"the trap `{point}`")
+
+    def members_with_partitions(self) -> int:
+        """Of the join's consumer group."""
+        group = f"{self.settings.prefix}join"
+        described = self.topics.admin.describe_consumer_groups([group], request_timeout=5)[group].result()
+        return sum(bool(member.assignment.topic_partitions) for member in described.members)
+
+    def _note_commits(self) -> None:
+        if not self.stack.kafka.running:
+            return
+        request = ConsumerGroupTopicPartitions(f"{self.settings.prefix}join", self.topics.partitions(_INPUTS))
+        (answer,) = self.topics.admin.list_consumer_group_offsets([request], request_timeout=2).values()
+        found = answer.result().topic_partitions
+        offsets = {(at.topic.removeprefix(self.topics.prefix), at.partition): max(at.offset, 0) for at in found}
+        if not self.commits or offsets != self.commits[-1].offsets:
+            self.commits.append(Commit(time.time_ns() // 1_000_000, offsets))
