@@ -8,7 +8,7 @@ from services import eventually, run_command, running
 
 from claimledger.ops.auth.local import local_token
 from claimledger.ops.local.ports import free_port
-from claimledger.schemas.topics import INPUT_TOPICS
+from claimledger.schemas.topics import INPUT_TOPICS, VERDICT_TOPICS
 from claimledger.streams import Client
 
 CARDS = {"small": 3, "middling": 60, "large": 900, "slip": 4, "prying": 5}
@@ -39,8 +39,9 @@ def test_a_night_through_the_judge_a_bounce_a_review_an_edit_and_a_rejudge(new_s
         def tail(topic):
             return [json.loads(line) for line in command("tail", topic, "--from-beginning", "--to-end").splitlines()]
 
-        def shown(run_id):
-            return json.loads(command("runs", "show", run_id, "--format", "json"))
+        def shown(run_id, *keys):
+            run = json.loads(command("runs", "show", run_id, "--format", "json"))
+            return [run[key] for key in keys]
 
         # The night: the judge answers, a slip is bounced, and a guess at a withheld field is not.
         first = gated(1, limit=100)
@@ -48,20 +49,21 @@ def test_a_night_through_the_judge_a_bounce_a_review_an_edit_and_a_rejudge(new_s
         command("procedure", "test", first)
         alerts = write("alerts.jsonl", [alert(name, cards) for name, cards in CARDS.items()])
         command("publish", "--run", "night", "--procedure", first, "--records", alerts, "--every", 3600)
-        eventually(lambda: len(tail("verified")) == 4 and len(tail("requires-investigation")) == 2)
+        eventually(lambda: len(events_on(client.broker, *VERDICT_TOPICS)) == 6)
         verified = {each["record_id"]: each for each in tail("verified")}
         flagged = {each["record_id"]: each for each in tail("requires-investigation")}
         assert flagged["slip"]["held_until"]
         assert flagged["slip"]["verdict_id"] in verified["slip"]["supersedes"]
         assert (verified["slip"]["attempt"], verified["slip"]["input_tokens"]) == (2, 120)
         assert (flagged["prying"]["held_until"], server.asked().count("prying")) == (None, 1)
-        eventually(lambda: [shown("night")[key] for key in ("state", "judged", "verified")] == ["complete", 5, 4])
+        eventually(lambda: shown("night", "state", "judged", "verified") == ["complete", 5, 4])
 
         # The morning: a reviewer holds that 60 cards are too many.
         review = {"verdict_id": verified["middling"]["verdict_id"], "decision": "override", "verdict": "Violation"}
         headers = {"Authorization": f"Bearer {local_token(settings.home)}"}
         review["note"] = "Sixty cards are too many."
-        httpx.post(f"{settings.console_url}/api/reviews", json=review, headers=headers, timeout=60).raise_for_status()
+        reviews = f"{settings.console_url}/api/reviews"
+        eventually(lambda: httpx.post(reviews, json=review, headers=headers, timeout=60).is_success)
         assert [each["status"] for each in eventually(lambda: tail("review-outcomes"))] == ["accepted"]
 
         # The edit is tried as a draft, which publishes nothing, and cannot be used until its fixtures pass.
@@ -82,13 +84,13 @@ def test_a_night_through_the_judge_a_bounce_a_review_an_edit_and_a_rejudge(new_s
         assert (moved["new"]["verdict"], moved["new"]["version"]) == ("Violation", "2")
         assert json.loads(command(*rejudge, "--format", "json")) == report
         assert len(server.requests) - paid == len(CARDS) + 1
-        eventually(lambda: [shown(report["run_id"])[key] for key in ("state", "rejudges")] == ["complete", "night"])
+        eventually(lambda: shown(report["run_id"], "state", "rejudges") == ["complete", "night"])
 
         runs = events_on(client.broker, "runs")
         assert {(each.pipeline, each.every_seconds) for each in runs if each.rejudges} == {("mail", None)}
         assert {each.run_id for each in client.verified("soar", idle_seconds=1)} == {"night"}
         assert len(list(client.verified("audit", rejudged=True, idle_seconds=1))) == 8
-        assert not [each for each in tail("requires-investigation") if each["kind"] != "answer"]
+        assert {each.kind for each in events_on(client.broker, *VERDICT_TOPICS)} == {"answer"}
 
         # An outage moves nothing, and the same command finishes the run once it is over.
         server.script = lambda _: Raw(503)

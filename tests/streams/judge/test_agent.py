@@ -11,6 +11,7 @@ import redis
 from scripted_model import KEY, PROCEDURE, Raw, alert, answer, events_on, honest, procedure_text
 from services import eventually, run_command, running
 
+from claimledger.ops.local.redis import LocalRedis
 from claimledger.schemas import ProcedureEvent, Record, Response
 from claimledger.streams.kafka import Sender
 from claimledger.validators import Procedure
@@ -135,6 +136,23 @@ def test_sigterm_publishes_the_calls_under_way_and_starts_no_more(settings, clie
         gate.set()
         eventually(lambda: judge.exit_code is not None)
     assert (judge.exit_code, attempts(client), lag(client)) == (0, [("a", 1, True), ("b", 1, True)], 3)
+
+
+def test_a_redis_outage_during_a_call_is_waited_out(settings, client, server, gate, tmp_path):
+    server.script = lambda request: gate.wait(120) and honest(request)
+    send(client, record("a"))
+    with (
+        LocalRedis(tmp_path) as own,
+        running(settings.model_copy(update={"redis": own.url}), "judge", env=server.env) as judge,
+    ):
+        eventually(lambda: server.requests)
+        own.kill()
+        gate.set()
+        eventually(lambda: "waiting: Redis" in judge.last_words())
+        assert (attempts(client), lag(client)) == ([], 1)
+        own.start()
+        all_committed(client)
+    assert (attempts(client), server.asked()) == ([("a", 1, True)], ["a"])
 
 
 def test_a_rebalance_during_slow_calls_pays_once_and_loses_no_member(settings, client, server, gate):
