@@ -1,11 +1,12 @@
 """What the checks share while one answer is checked against one record."""
 
-from functools import cached_property
 from typing import Any
 
 from claimledger.schemas.verdict import Finding
+from claimledger.validators.english.keys import top_key
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import clip, dump, show
+from claimledger.validators.lazy import lazy
 from claimledger.validators.procedure import Procedure
 from claimledger.validators.record.fields import Fields
 from claimledger.validators.record.items import Items
@@ -99,29 +100,33 @@ class Context:
         """The claims whose citation is proven."""
         return [citation for citation in self.citations if citation.places]
 
+    @lazy
+    def cited_trails(self) -> set[object]:
+        return {place.trail for citation in self.citations for place in citation.places}
+
     def cited(self, citation: Citation) -> Cited:
         """The words of a grounded claim's field."""
         if citation not in self.memo:
-            self.memo[citation] = Cited(citation.places, citation.quote, self.lexicon)
+            self.memo[citation] = Cited(citation.places, citation.quote, top_key(self.lexicon))
         return self.memo[citation]  # type: ignore[no-any-return]
 
-    @cached_property
+    @lazy
     def sentences(self) -> list[tuple[Sentence, Citation | None]]:
         """Each claim's sentence with its claim, then the reasoning with None. Empty under `prose: none`."""
         texts = [(citation.sentence, citation) for citation in self.citations]
         return [(Sentence(text, self.lexicon), owner) for text, owner in [*texts, (self.reasoning, None)] if text]
 
-    @cached_property
+    @lazy
     def known(self) -> Known:
         """What the model was shown, as text."""
         return Known(self.view, self.procedure.own_words)
 
-    @cached_property
+    @lazy
     def fields(self) -> Fields:
         """Every field of the record, by the words of its name."""
         return Fields(self.view.root, self.lexicon)
 
-    @cached_property
+    @lazy
     def shown(self) -> dict[str, Any]:
         """`procedure.view(record)`."""
         return self.view.flat()[0]

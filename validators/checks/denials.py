@@ -5,51 +5,22 @@ from collections.abc import Iterator
 from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Citation, Context, finding_about
 from claimledger.validators.denying.declared import weigh_declared
-from claimledger.validators.denying.spoken import Spoken
-from claimledger.validators.english.denials import denials_in
+from claimledger.validators.denying.spoken import weigh_spoken
+from claimledger.validators.english.denials import Denial, denials_in
+from claimledger.validators.english.words import DENYING
 from claimledger.validators.json_text import show
 from claimledger.validators.record.presence import Presence, presence
 
 
 def check(context: Context) -> Iterator[Finding]:
     for citation in context.citations:
+        # A claim about an item that does not exist has its finding already.
         if citation.absent and (citation.scope or not context.items or citation.item in (None, "")):
             yield from _declared(citation, context)
-    spoken = Spoken(context)
-    mode = context.procedure.denials
-    for sentence, owner in context.sentences:
-        reported = set()
-        for denial in denials_in(sentence, context.lexicon):
-            if spoken.is_repeated(denial):
-                continue
-            outcome = spoken.weigh(denial, sentence, owner)
-            if outcome:
-                context.denied.update(place.trail for place in outcome.places)
-            if owner and outcome and not outcome.code and _cites_placeholder(owner):
-                yield owner.finding("null_field", f"{owner.path} is {owner.recorded}: the record does not say.")
-            said = show(denial.text, 200)
-            if mode == "forbidden" and (denial.absolute or (outcome and not owner)) and not (owner and owner.absent):
-                found = _forbidden(owner, said)
-            elif outcome and outcome.code:
-                found = finding_about(
-                    owner, outcome.code, f"The answer says {said}, but {outcome.reason}.", outcome.rests_on_hidden
-                )
-            elif outcome or not denial.absolute or (owner and owner.absent):
-                continue
-            elif mode == "strict":
-                message = f'Nothing in the record bears on {said}. Leave it out, or declare it with "absent".'
-                found = finding_about(owner, "denial_unsupported", message)
-            else:
-                found = finding_about(owner, "unchecked_denial", f"Nothing in the record bears on {said}.")
-            if found.message not in reported:
-                reported.add(found.message)
-                yield found
-
-
-def _cites_placeholder(citation: Citation) -> bool:
-    """Such as "N/A". A cited null has its note already."""
-    value = citation.places[0].value if citation.places else None
-    return type(value) is str and presence(value) is Presence.UNKNOWN
+    for sentence, citation in context.sentences:
+        if sentence.marks & DENYING:
+            found = [_spoken(denial, citation, context) for denial in denials_in(sentence)]
+            yield from {finding.message: finding for finding in found if finding}.values()
 
 
 def _declared(citation: Citation, context: Context) -> Iterator[Finding]:
@@ -62,7 +33,34 @@ def _declared(citation: Citation, context: Context) -> Iterator[Finding]:
         yield citation.finding(outcome.code, message, outcome.rests_on_hidden)
 
 
+def _spoken(denial: Denial, citation: Citation | None, context: Context) -> Finding | None:
+    mode, is_declared = context.procedure.denials, bool(citation and citation.absent)
+    if denial.absolute and any(" " in v and denial.text.startswith(v.lower()) for v in context.procedure.verdicts):
+        return None  # naming the verdict "No violation" denies nothing
+    outcome = weigh_spoken(denial, citation, context)
+    if mode == "forbidden" and not is_declared and (denial.absolute or (outcome and not citation)):
+        return _forbidden(citation, show(denial.text, 200))
+    if outcome:
+        context.denied.update([place.trail for place in outcome.places])
+        if outcome.code:
+            message = f"The answer says {show(denial.text, 200)}, but {outcome.reason}."
+            return finding_about(citation, outcome.code, message, outcome.rests_on_hidden)
+        return _placeholder_note(citation) if citation else None
+    if not denial.absolute or is_declared:
+        return None
+    message = f"Nothing in the record bears on {show(denial.text, 200)}."
+    if mode == "strict":
+        return finding_about(citation, "denial_unsupported", f"{message} Leave it out.")
+    return finding_about(citation, "unchecked_denial", message)
+
+
+def _placeholder_note(citation: Citation) -> Finding | None:
+    """For "N/A" and the like. A cited null has its note already."""
+    value = citation.places[0].value if citation.cites and citation.places else None
+    if type(value) is str and presence(value) is Presence.UNKNOWN:
+        return citation.finding("null_field", f"{citation.path} is {citation.recorded}: the record does not say.")
+    return None
+
+
 def _forbidden(citation: Citation | None, said: str) -> Finding:
-    return finding_about(
-        citation, "denial_forbidden", f"This procedure allows no denials, and the answer has one: {said}."
-    )
+    return finding_about(citation, "denial_forbidden", f"This procedure allows no denials, such as {said}.")

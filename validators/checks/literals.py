@@ -36,6 +36,8 @@ _JOINERS: Final = {
 def check(context: Context) -> Iterator[Finding]:
     verdicts: dict[Identifier, bool] = {}
     for sentence, citation in context.sentences:
+        if not sentence.notable and not sentence.quotations:
+            continue
         quoted = [Identifier(text, "quotation") for text in sentence.quotations]
         for literal in dict.fromkeys([*quoted, *identifiers_in(sentence)]):
             if literal not in verdicts:

@@ -6,87 +6,68 @@ from typing import Final
 
 from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Context, finding_about
-from claimledger.validators.english.lists import KNOWN
-from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import show
-from claimledger.validators.record.known import Known
 from claimledger.validators.record.values import fold
 
 _WORD: Final = re.compile(r"[^\W\d_]+")
-_FAMILIAR: Final = KNOWN["term"] | KNOWN["calendar"]
-_ORDINARY_ENDS: Final = (
-    "s",
-    "ed",
-    "ing",
-    "ion",
-    "ly",
-    "ment",
-    "ity",
-    "ce",
-    "ure",
-    "al",
-    "ive",
-    "ic",
-    "ware",
-    "one",
-    "body",
-)
+_ORDINARY_ENDS: Final = ("s", "ed", "ing", "ion", "ly", "ment", "ity", "ce", "ure", "al", "ive", "ic", "ware", "body")
+_PAST: Final = frozenset({"sent", "made", "ran", "took", "gave", "wrote"})
 _MAX_NAMES: Final = 200
+_MAX_TRIES: Final = 200
 
 
 def check(context: Context) -> Iterator[Finding]:
-    if context.procedure.level("unknown_name") == "off":
+    if not context.sentences or context.procedure.level("unknown_name") == "off":
         return
+    known = context.known
     seen: set[str] = set()
     for sentence, citation in context.sentences:
-        for name in _names_in(sentence, context):
+        for at, chunk in sentence.notable:
+            name = chunk.bare.partition("-")[0]
+            if not chunk.may_name or name in seen or len(seen) > _MAX_NAMES:
+                continue
             folded = fold(name)
-            if folded in seen or folded in _FAMILIAR or len(seen) > _MAX_NAMES:
+            if _is_in(folded, known.text) or not _is_name(name, sentence.written, at):
                 continue
-            seen.add(folded)
-            if not _is_known(folded, context.known):
-                yield finding_about(
-                    citation, "unknown_name", f"The name {show(name, 100)} is nowhere in what was shown."
-                )
+            seen.add(name)
+            if not any(_is_in(folded, text) or _is_near(folded, text) for text in known.texts()):
+                yield finding_about(citation, "unknown_name", f"The name {show(name)} is nowhere in what was shown.")
 
 
-def _names_in(sentence: Sentence, context: Context) -> Iterator[str]:
-    chunks = sentence.chunks
-    for at in [at for at, chunk in enumerate(chunks) if not chunk.islower()]:
-        name = chunks[at].strip("()[].,;:!?*").removesuffix("'s").removesuffix("’s").partition("-")[0]
-        if not (2 < len(name) < 40 and name.isalpha() and name[0].isupper()) or name.isupper():
-            continue
-        word = context.lexicon.word(name.lower())
-        if word.kind != "content" or word.hedges or word.stem in context.lexicon.vocabulary:
-            continue
-        # Every sentence opens with a capital, so a first word is a name only when it acts or owns.
-        if at == 0 or chunks[at - 1][-1] in ".!?:;":
-            following = chunks[at + 1] if at + 1 < len(chunks) else ""
-            acts = following.rstrip(".,").endswith("ed") or following in (
-                "sent",
-                "made",
-                "ran",
-                "took",
-                "gave",
-                "wrote",
-            )
-            if not (acts or (name != chunks[at].rstrip(",") and "-" not in chunks[at] and following)) or name.endswith(
-                _ORDINARY_ENDS
-            ):
-                continue
-        yield name
+def _is_name(name: str, written: list[str], at: int) -> bool:
+    """Every sentence opens with a capital, so a first word is a name only when it acts or owns."""
+    if at and written[at - 1][-1] not in ".!?:;":
+        return True
+    following = "".join(written[at + 1 : at + 2]).rstrip(".,")
+    acts = following.endswith("ed") or following in _PAST or written[at].endswith(("'s", "’s"))
+    return acts and "-" not in written[at] and not name.endswith(_ORDINARY_ENDS)
 
 
-def _is_known(name: str, known: Known) -> bool:
+def _is_in(name: str, text: str) -> bool:
+    """A short name must at least begin or end a word."""
+    at = text.find(name)
+    if at < 0 or len(name) > 4:
+        return at >= 0
+    for _ in range(_MAX_TRIES):
+        if not text[at - 1 : at].isalpha() or not text[at + len(name) : at + len(name) + 1].isalpha():
+            return True
+        if (at := text.find(name, at + 1)) < 0:
+            break
+    return False
+
+
+def _is_near(name: str, text: str) -> bool:
+    """One edit leaves the start or the end of a name as it was, so only the words around those are compared."""
     half = len(name) // 2
-    for text in known.texts():
-        if name in text and (len(name) > 4 or re.search(rf"(?<![a-z]){name}|{name}(?![a-z])", text)):
-            return True
-        # One edit leaves one half as it was, unless it swaps the two middle letters.
-        if (name[:half] in text or name[half + 1 :] in text) and any(
-            _is_one_edit(name, word) for word in set(_WORD.findall(text)) if abs(len(word) - len(name)) < 2
-        ):
-            return True
+    for piece in (name[:half], name[half + 1 :]):
+        at = text.find(piece)
+        for _ in range(_MAX_TRIES):
+            if at < 0:
+                break
+            around = text[max(0, at - len(name)) : at + len(name) + 2]
+            if any(_is_one_edit(name, word) for word in _WORD.findall(around) if -2 < len(word) - len(name) < 2):
+                return True
+            at = text.find(piece, at + 1)
     return False
 
 

@@ -1,18 +1,40 @@
 """No sentence contradicts its own citation, or the record's numbers and roles."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final
 
 from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Context, finding_about
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import clip
-from claimledger.validators.screen import amounts, countries, dates, polarity, siblings, states, substitutes, summary
+from claimledger.validators.screen import (
+    amounts,
+    countries,
+    dates,
+    polarity,
+    siblings,
+    states,
+    substitutes,
+    summary,
+    twins,
+)
 from claimledger.validators.screen.cited import Cited
 from claimledger.validators.screen.counted import Counts
 from claimledger.validators.screen.roles import Cast
 
-_SCREENS: Final = (polarity, states, amounts, dates, countries, siblings, substitutes)
+Screen = Callable[[Sentence, Cited, Context], str | None]
+"""Gives the end of "…but its sentence", or None when it finds nothing wrong."""
+
+_ABOUT_ANOTHER_FIELD: Final[list[Screen]] = [twins.contradiction, siblings.contradiction]
+_BY_KIND: Final[dict[str, list[Screen]]] = {
+    "flag": [polarity.contradiction],
+    "number": [polarity.contradiction, states.contradiction, amounts.contradiction],
+    "time": [dates.contradiction, amounts.contradiction],
+    "ip": [states.contradiction, substitutes.contradiction],
+    "address": [states.contradiction, substitutes.contradiction],
+    "text": [polarity.contradiction, states.contradiction, amounts.contradiction, countries.contradiction],
+}
+_OTHER_KINDS: Final[list[Screen]] = [polarity.contradiction, states.contradiction, amounts.contradiction]
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -22,22 +44,15 @@ def check(context: Context) -> Iterator[Finding]:
     for sentence, citation in context.sentences:
         if citation is None:
             reason = summary.contradiction(sentence, context) or counts.contradiction(sentence)
-            if reason := reason or cast.contradiction(sentence) or dates.unrecorded(sentence, counts.stamps):
+            if reason := reason or cast.contradiction(sentence) or dates.unrecorded(sentence, counts):
                 yield finding_about(None, "sentence_mismatch", f"The reasoning {reason}.")
         elif citation.cites and citation.places:
             cited = context.cited(citation)
-            reason = _against_citation(sentence, cited, context)
-            if (
-                reason := reason
-                or counts.contradiction(sentence, cited.quote or cited.value)
-                or cast.contradiction(sentence)
-            ):
+            for screen in _BY_KIND.get(cited.kind, _OTHER_KINDS) + _ABOUT_ANOTHER_FIELD:
+                if reason := screen(sentence, cited, context):
+                    break
+            else:
+                reason = counts.contradiction(sentence, cited.quote or cited.value) or cast.contradiction(sentence)
+            if reason:
                 message = f"The citation shows that {clip(citation.fact or '', 400)}, but its sentence {reason}."
                 yield citation.finding("sentence_mismatch", message)
-
-
-def _against_citation(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    for screen in _SCREENS:
-        if reason := screen.contradiction(sentence, cited, context):
-            return str(reason)
-    return None

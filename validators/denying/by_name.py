@@ -6,21 +6,19 @@ from claimledger.validators.denying.fit import Fit
 from claimledger.validators.denying.outcome import Outcome, contradicted, unsupported
 from claimledger.validators.english.denials import Denial
 from claimledger.validators.english.lexicon import Lexicon
-from claimledger.validators.english.names import Name, name_of
+from claimledger.validators.english.names import name_of
 from claimledger.validators.record.fields import Field, Fields
 from claimledger.validators.record.hidden import revealed
 from claimledger.validators.record.presence import Presence, presence, truth
 
 
-def weigh_by_name(
-    denial: Denial, fields: Fields, lexicon: Lexicon, cited: set[object], declared: bool = False
-) -> Outcome | None:
+def weigh_by_name(fit: Fit, fields: Fields, cited: set[object], declared: bool = False) -> Outcome | None:
     """None when no field is about what is denied. `cited` holds the trails of the answer's citations."""
-    fit = Fit(denial, lexicon)
+    denial, lexicon = fit.denial, fit.lexicon
     candidates = fields.named_with(fit.said)
     matches = list(filter(fit.is_exact, candidates))
     if not matches and not declared:
-        matches = list(filter(fit.is_implied, candidates)) or list(filter(fit.is_held, fields.lists))
+        matches = list(filter(fit.is_implied, candidates)) or fit.holders(fields)
     if not matches:
         return None
     saying: dict[Presence, list[Field]] = {state: [] for state in Presence}
@@ -34,21 +32,21 @@ def weigh_by_name(
     if holding:
         return contradicted([field.place(fields.start) for field in holding[:200]])
     # One item's "no" does not speak for another item that does not say.
-    if unknown and (not supporting or (denial.absolute and unknown[0].name is supporting[0].name)):
+    if unknown and (not supporting or (denial.absolute and unknown[0].key.name is supporting[0].key.name)):
         return unsupported([field.place(fields.start) for field in unknown[:200]])
     return Outcome(None, places=[field.place(fields.start) for field in supporting[:200]])
 
 
-def weigh_against_nulls(denial: Denial, fields: Fields, lexicon: Lexicon) -> Outcome | None:
+def weigh_against_nulls(fit: Fit, fields: Fields) -> Outcome | None:
     """A denial in other words than a field's, when all that the record has on the matter is a null."""
+    denial = fit.denial
     if denial.of_record:
         return None
-    fit = Fit(denial, lexicon)
     best, best_share = None, 0.0
     for field in fields.unknown:
         met, share = fit.overlap(field)
         if share > best_share and share >= (0.5 if denial.absolute else 1):
-            others = (other for other in fields.named_with(met) if other.name.core >= met and _is_settled(other))
+            others = (other for other in fields.named_with(met) if other.key.name.core >= met and _is_settled(other))
             if share == 1 or not any(others):
                 best, best_share = field, share
     return unsupported([best.place(fields.start)]) if best else None
@@ -58,7 +56,7 @@ def says_no(value: Any, lexicon: Lexicon) -> bool:
     """A status such as `notApplied`, `NO_THREATS_FOUND` or `unassigned`."""
     if type(value) is not str or len(value) > 60 or "@" in value or "." in value[:-1] or "-" in value:
         return False
-    name = Name(value, lexicon)
+    name = name_of(value, lexicon)
     if len(name.words) > 3 and not value.lower().startswith("no"):
         return False
     return name.negative or value.lower().startswith("none") or not name.concepts.isdisjoint(lexicon.groups.off)
@@ -75,7 +73,7 @@ def _says(field: Field, denial: Denial, lexicon: Lexicon) -> Presence:
         if {truth(child) for child in switches} - {None} == {False} or value.get("count") == 0:
             return Presence.NOTHING
     if (flag := truth(value)) is not None:
-        turned = field.name.negative or not field.name.concepts.isdisjoint(groups.off - denial.clause)
+        turned = field.key.name.negative or not field.key.name.concepts.isdisjoint(groups.off - denial.clause)
         doubled = any(word.negative for word in denial.thing + denial.predicate)
         return Presence.SOMETHING if flag != (turned != doubled) else Presence.NOTHING
     state = presence(value)
@@ -84,11 +82,11 @@ def _says(field: Field, denial: Denial, lexicon: Lexicon) -> Presence:
 
 def _outweighs(support: Field, holder: Field, denial: Denial, fields: Fields, cited: set[object]) -> bool:
     """Whether the denial is better read as being about the field that supports it."""
-    if not denial.absolute or support.roles != holder.roles:
+    if not denial.absolute or support.key.roles != holder.key.roles:
         return True
     place = support.place(fields.start)
-    if support.steps[-1] == holder.steps[-1]:
+    if support.step == holder.step:
         return place.trail in cited and place.shape != holder.place(fields.start).shape
     # `mfaUsed` false outweighs the `mfaType` beside it, but `hasFiles` false does not outweigh a list of files.
-    is_detail = type(holder.value) is str or support.name.core != holder.name.core
+    is_detail = type(holder.value) is str or support.key.name.core != holder.key.name.core
     return is_detail and (place.trail in cited or support.parent is holder.parent or support is holder.parent)

@@ -2,10 +2,11 @@
 
 from claimledger.validators.context import Citation, Context
 from claimledger.validators.denying.by_name import weigh_by_name
+from claimledger.validators.denying.fit import Fit
 from claimledger.validators.denying.outcome import Outcome, weigh
 from claimledger.validators.denying.subjects import subject_named, weigh_subject
 from claimledger.validators.english.denials import Denial
-from claimledger.validators.english.names import Name
+from claimledger.validators.english.names import name_of
 from claimledger.validators.json_text import clip, show
 from claimledger.validators.record.fields import Fields
 from claimledger.validators.record.hidden import Hiding, holds_hidden
@@ -35,9 +36,9 @@ def weigh_declared(citation: Citation, context: Context) -> Outcome:
 
 def _weigh(absent: str, start: Place, context: Context) -> Outcome:
     subjects, lexicon = context.procedure.subjects, context.lexicon
-    name = Name(absent, lexicon)
+    name = name_of(absent, lexicon)
     if subject := absent if absent in subjects else subject_named(name.concepts, context):
-        return weigh_subject(subjects[subject], subject, start, context)
+        return weigh_subject(subject, start, context)
 
     lookup = context.lookup if start is context.view.root else Lookup(start)
     places = covered(start, absent) or lookup.find(absent)
@@ -48,12 +49,12 @@ def _weigh(absent: str, start: Place, context: Context) -> Outcome:
             if declared.raw and any(
                 place.trail in trails for path in declared.fields for place in covered(context.view.root, path)
             ):
-                return weigh_subject(declared, subject, start, context)
+                return weigh_subject(subject, start, context)
         outcome = weigh(places)
         if outcome.code or all(place.hiding is not Hiding.WITHHELD for place in places) or covered(start, absent):
             return outcome
     thing = [word for word in name.words if word.kind != "filler"]
-    denial = Denial(absent, thing, [], [], {word.concept for word in thing}, absolute=True, of_record=False)
+    denial = Denial(thing, thing, [], {word.concept for word in thing}, absolute=True, of_record=False)
     fields = context.fields if start is context.view.root else Fields(start, lexicon)
-    found = weigh_by_name(denial, fields, lexicon, set(), declared=True)
+    found = weigh_by_name(Fit(denial, lexicon), fields, set(), declared=True)
     return found or Outcome("denial_unsupported", "it is neither a subject of the procedure nor a field of the record")

@@ -2,8 +2,8 @@
 
 from claimledger.validators.english.denials import Denial
 from claimledger.validators.english.lexicon import Lexicon
-from claimledger.validators.english.names import Name
-from claimledger.validators.record.fields import Field
+from claimledger.validators.english.names import name_of
+from claimledger.validators.record.fields import Field, Fields
 from claimledger.validators.record.hidden import revealed
 from claimledger.validators.record.presence import Presence, presence, truth
 from claimledger.validators.record.values import number
@@ -13,8 +13,8 @@ class Fit:
     """Each word of the denial must be accounted for: "no external recipients" is not about `recipients`."""
 
     def __init__(self, denial: Denial, lexicon: Lexicon) -> None:
-        self._denial = denial
-        self._lexicon = lexicon
+        self.denial = denial
+        self.lexicon = lexicon
         self._groups = groups = lexicon.groups
         thing = [word.concept for word in denial.thing]
         while len(thing) > 1 and thing[-1] in groups.trace:
@@ -24,7 +24,7 @@ class Fit:
         if not groups.firing.isdisjoint(thing):
             self._predicate -= {"match", "fire", "hit"}
         if "new" in thing:
-            self._predicate -= {"add", "creat"}
+            self._predicate -= {"add", "create"}
         if thing[-1:] == ["address"] and len(thing) > 1 and thing[-2] in groups.optional:
             thing[-1] = "ip"
         self._is_inverted = any(word.negative for word in denial.thing + denial.predicate)
@@ -34,7 +34,7 @@ class Fit:
 
     def is_exact(self, field: Field) -> bool:
         """The name says no more than the denial: `attachments`, `attachmentCount` or `hasAttachment`."""
-        denial, groups, name = self._denial, self._groups, field.name
+        denial, groups, name = self.denial, self._groups, field.key.name
         core = name.core or name.concepts
         if self.said.isdisjoint(core) or (self._is_inverted and not name.negative and truth(field.value) is None):
             return False
@@ -43,7 +43,7 @@ class Fit:
                 return False
             if denial.of_record and not denial.absolute:
                 return False
-            return self._needed - groups.general - groups.switch - groups.wrapper <= field.concepts
+            return self._needed - groups.general - groups.switch - groups.wrapper <= field.key.concepts
         if not core - {"to"} <= self.said:
             return False
         if not (denial.absolute or denial.of_record or field.value is None or self._is_dated(field)):
@@ -54,7 +54,7 @@ class Fit:
 
     def is_implied(self, field: Field) -> bool:
         """What the field holds is one of the things denied: `externalRecipients`, or `linkDomain` for "no links"."""
-        denial, groups, name = self._denial, self._groups, field.name
+        denial, groups, name = self.denial, self._groups, field.key.name
         if not self._thing or not (denial.absolute or denial.of_record) or name.negative or self._is_inverted:
             return False
         concepts = [word.concept for word in name.words]
@@ -67,62 +67,62 @@ class Fit:
         if len(self._thing) == 1 and head in groups.general and not name.core - groups.attribute <= self.said:
             return False
         if type(field.value) is bool or presence(field.value) is not Presence.SOMETHING:
-            return field.value is True and not following and denial.absolute and self._needed <= field.concepts
+            return field.value is True and not following and denial.absolute and self._needed <= field.key.concepts
         return self._is_covered(field)
 
-    def is_held(self, field: Field) -> bool:
-        """A coded value spells out the whole denial: `chat:write` for "no permission to write to chat"."""
-        denial = self._denial
+    def holders(self, fields: Fields) -> list[Field]:
+        """Lists with a code that spells out the whole denial: `chat:write` for "no permission to write to chat"."""
+        if not self.denial.absolute or self.denial.of_record or self._is_inverted:
+            return []
         needed = self._needed - self._groups.general - self._groups.optional - {"permission"}
+        lists = [field for field in fields.all if type(field.value) is list] if len(needed) > 1 else []
+        return [field for field in lists if any(self._spells(code, needed, field) for code in field.value[:200])]
+
+    def _spells(self, code: object, needed: set[str], field: Field) -> bool:
         if (
-            not denial.absolute
-            or denial.of_record
-            or self._is_inverted
-            or len(needed) < 2
-            or type(field.value) is not list
+            type(code) is not str
+            or " " in code
+            or len(code) > 80
+            or not any(word[:3] in code.lower() for word in needed)
         ):
             return False
-        codes = [code for code in field.value[:200] if type(code) is str and " " not in code and len(code) < 80]
-        names = [Name(code, self._lexicon) for code in codes if any(word[:3] in code.lower() for word in needed)]
-        return any(
-            not name.negative and needed <= name.concepts | field.name.concepts and not needed.isdisjoint(name.concepts)
-            for name in names
-        )
+        name = name_of(code, self.lexicon)
+        return not name.negative and bool(needed & name.concepts) and needed <= name.concepts | field.key.name.concepts
 
     def overlap(self, field: Field) -> tuple[set[str], float]:
         """The words of a null field's name that the denial uses or hints at, and their share of the name."""
-        denial, groups, name = self._denial, self._groups, field.name
-        old = self._lexicon.role("old")
+        denial, groups, name = self.denial, self._groups, field.key.name
+        old = self.lexicon.role("old")
         if (
             not name.words
             or self._is_inverted
-            or (old in field.roles.items() and not any(old in w.roles.items() for w in denial.thing))
+            or (old in field.key.roles.items() and not any(old in w.roles.items() for w in denial.thing))
         ):
             return set(), 0.0
         if (
             denial.absolute
             and self._thing[-1:] == [name.words[-1].concept]
-            and self._needed - {"login"} <= field.concepts
+            and self._needed - {"login"} <= field.key.concepts
         ):
             return set(self._thing), 1.0  # `src_account` for "no account was used"
-        about = {word.concept for word in name.words if not word.name_roles or word.concept in self._lexicon.related}
+        about = {word.concept for word in name.words if not word.name_roles or word.concept in self.lexicon.related}
         about = (about & name.core) - groups.modifier - groups.general or about & groups.light - {"name", "set"}
-        said = self.said | denial.verbs
+        said = self.said | (denial.clause & groups.light)
         hints = denial.clause if denial.absolute else set()
-        met = {c for c in about if c in said or not hints.isdisjoint(self._lexicon.related.get(c, ()))}
+        met = {c for c in about if c in said or not hints.isdisjoint(self.lexicon.related.get(c, ()))}
         return met, len(met) / len(about) if about else 0.0
 
     def _is_covered(self, field: Field) -> bool:
         """Every word of the denial is in the field's path or, failing that, in what it holds."""
-        rest = self._needed - field.concepts
-        if len(self._thing) > 1 and self._lexicon.role("destination") not in field.roles.items():
+        rest = self._needed - field.key.concepts
+        if len(self._thing) > 1 and self.lexicon.role("destination") not in field.key.roles.items():
             rest -= self._groups.optional
         return not rest or (bool(self._thing) and rest <= self._value_concepts(field))
 
     def _is_dated(self, field: Field) -> bool:
         """`assignedTo` and `resolvedTime` hold something only when it happened."""
-        words = field.name.words
-        return bool(words) and words[0].text.endswith("ed") and field.name.core - {"to"} <= self._predicate
+        words = field.key.name.words
+        return bool(words) and words[0].text.endswith("ed") and field.key.name.core - {"to"} <= self._predicate
 
     def _value_concepts(self, field: Field) -> set[str]:
         """The words of its value, its members, and the values beside an object that say what kind of thing it is."""
@@ -135,4 +135,4 @@ class Fit:
         short = [text for text in texts[:500] if type(text) is str and len(text) < 200 and number(text) is None]
         if any("@" in text for text in short[:1]):
             short.append("user account email")
-        return {concept for text in short for concept in Name(text, self._lexicon).concepts}
+        return {concept for text in short for concept in name_of(text, self.lexicon).concepts}

@@ -41,7 +41,14 @@ def subject_of(denial: Denial, context: Context) -> str | None:
     return found if found and (said - general) <= context.lexicon.groups.saying else None
 
 
-def weigh_subject(subject: Subject, name: str, start: Place, context: Context, of_record: bool = False) -> Outcome:
+def weigh_subject(name: str, start: Place, context: Context, of_record: bool = False) -> Outcome:
+    key = ("subject", name, start.trail, of_record)
+    if key not in context.memo:
+        context.memo[key] = _weigh(context.procedure.subjects[name], name, start, context, of_record)
+    return context.memo[key]  # type: ignore[no-any-return]
+
+
+def _weigh(subject: Subject, name: str, start: Place, context: Context, of_record: bool) -> Outcome:
     fields = subject.fields or (() if subject.raw else (name,))
     places = [place for path in fields for place in _find(path, start, context)]
     outcome = weigh(places, of_record)

@@ -1,240 +1,134 @@
 """The denials in a sentence: what each says is absent, and whether it speaks of the world or of the record."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Final
 
-from claimledger.validators.english.lexicon import Lexicon, Word
 from claimledger.validators.english.lists import GRAMMAR
+from claimledger.validators.english.phrases import (
+    content,
+    head_of,
+    is_about_record,
+    meaningful,
+    noun_phrases,
+    without_setting,
+)
 from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.words import DENYING, Word
 
 _ABSENCE: Final = GRAMMAR["absence"]
-_NOT: Final = frozenset({"not", "never", "no longer", "nor"})
+_NOT: Final = GRAMMAR["not"]
 _NOBODY: Final = frozenset({"nobody", "nothing", "no one"})
-_ABSENT: Final = frozenset({"absent", "missing"})
-_UNKNOWN: Final = frozenset({"unknown", "unavailable", "unidentified", "unspecified", "unrecorded"})
 _EVER: Final = frozenset({"anyone", "anybody", "anything", "ever", "even once", "at all"})
-_THERE: Final = frozenset(
-    {"present", "found", "included", "named", "mentioned", "seen", "detected", "attached", "used"}
-)
-_HAVING: Final = frozenset({"have", "has", "had", "contain", "contains", "include", "includes", "carry", "involve"})
-_OPEN_QUESTION: Final = frozenset({"whether", "if", "who", "what", "why", "how", "where", "when", "which", "whose"})
-_COMPARING: Final = frozenset({"more", "less", "fewer", "greater", "higher", "lower", "larger", "later", "earlier"})
-_NOUN_KINDS: Final = frozenset({"content", "identifier", "number", "quotation"})
+_HAVING: Final = frozenset({"have", "has", "had"})
+_OPEN_QUESTION: Final = frozenset({"whether", "if", "who", "what", "why", "how", "where", "which", "whose"})
 
 
 @dataclass(slots=True)
 class Denial:
-    text: str
+    words: list[Word]
+    """From the negator on, with the subject when the negator is the verb's."""
     thing: list[Word]
     """The noun phrase. Empty for "was not encrypted" and "nobody logged in"."""
     predicate: list[Word]
     """What else is said of it, without light verbs: `deleted` in "no files were deleted"."""
-    subject: list[Word]
-    """The words before the negator in its clause."""
     clause: set[str]
     absolute: bool
     """It says that something is absent or never happened, not merely that something is not so."""
     of_record: bool
     """It says only that nothing was recorded."""
-    verbs: set[str] = field(default_factory=set)
-    """The light verbs that it negates."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(["…" if word.kind == "quotation" else word.text for word in self.words[:20]]).replace(" ,", ",")
 
 
-def denials_in(sentence: Sentence, lexicon: Lexicon) -> Iterator[Denial]:
-    words = sentence.words
-    for at, word in enumerate(words):
-        text = word.text
-        if text == "none" and at > 1 and words[at - 1].text == ";" and sentence.clause(at).stop == at + 1:
-            if thing := _content(words[sentence.clause(at - 2).start : at - 1]):  # "Attachments: none"
-                yield Denial(f"{_spell(thing)}: none", thing, [], [], {w.concept for w in thing}, True, False)
-        elif text in _ABSENCE or text in _NOT:
-            if not (text == "nor" and "neither" in [w.text for w in words[max(0, at - 12) : at]]):
-                yield from _read(sentence, at, lexicon)
-        elif text in _ABSENT | _UNKNOWN and at and words[at - 1].kind == "auxiliary" and not sentence.is_hedged(at):
-            span = sentence.clause(at)
-            clause = words[span.start : span.stop]
-            if thing := _content(_head(words[span.start : at])):
-                concepts = {word.concept for word in clause}
-                yield Denial(_spell(clause), thing, [], [], concepts, text in _ABSENT, text != "absent")
+def denials_in(sentence: Sentence) -> list[Denial]:
+    found: list[Denial] = []
+    for at in [at for at, word in enumerate(sentence.words) if word.marks & DENYING]:
+        if not sentence.is_hedged(at):
+            text = sentence.words[at].text
+            found += _after_negator(sentence, at) if text in _ABSENCE or text in _NOT else _said_absent(sentence, at)
+    return found
 
 
-def _read(sentence: Sentence, at: int, lexicon: Lexicon) -> Iterator[Denial]:
-    words, negator = sentence.words, sentence.words[at].text
-    span = sentence.clause(at)
+def _said_absent(sentence: Sentence, at: int) -> list[Denial]:
+    """As in "attachments are absent" and "the sender is unknown"."""
+    span, text = sentence.clause(at), sentence.words[at].text
+    clause = sentence.words[span.start : span.stop]
+    thing = content(head_of(sentence.words[span.start : at]))
+    if not thing or sentence.words[at - 1].kind != "auxiliary":
+        return []
+    return [Denial(clause, thing, [], {word.concept for word in clause}, text in GRAMMAR["absent"], text != "absent")]
+
+
+def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
+    words, texts, groups = sentence.words, sentence.texts, sentence.lexicon.groups
+    span, negator = sentence.clause(at), texts[at]
     before, after = words[span.start : at], words[at + 1 : span.stop]
-    if not after or sentence.is_hedged(at) or (after[0].text in _COMPARING and "than" in [w.text for w in after[:2]]):
-        return
-    if negator == "zero" and (after[0].kind != "content" or after[0].text in ("trust", "day")):
-        return
-    text = _spell([words[at], *after] if negator in _ABSENCE and negator != "never" else [*before, words[at], *after])
-    if cut := next((i for i, word in enumerate(after) if word.kind == "negator" and word.text != "nor"), 0):
-        if after[cut].text == "other than":
-            return
-        after = after[:cut]
-    if span.stop < len(words) and words[span.stop].text == "except":
-        return
-    subject = _content(before)
-    clause = {word.concept for word in before + after if word.kind in _NOUN_KINDS}
-    of_record = _is_about_record([] if before and before[-1].text == "that" else subject, after, lexicon)
-    if negator == "never" and any(word.concept in ("give", "provid", "supply") for word in after):
-        of_record = False
-    absolute = negator in _ABSENCE or any(word.text in _EVER for word in after)
-    verbs = {word.concept for word in after if word.concept in lexicon.groups.light}
-
+    if not after and negator == "none" and at > 1 and texts[at - 1] == ";":  # "Attachments: none"
+        thing = content(words[sentence.clause(at - 2).start : at - 1])
+        return [Denial([*thing, words[at]], thing, [], {word.concept for word in thing}, True, False)] if thing else []
+    if not after or _denies_nothing(texts, at, span.stop):
+        return []
+    spoken = words[at if negator in _ABSENCE and negator != "never" else span.start : span.stop]
+    for position, word in enumerate(after):
+        if position and word.kind == "negator" and word.text != "nor":
+            after = after[:position]
+            break
+    of_record = is_about_record(before, negator, after, groups)
+    absolute = negator in _ABSENCE or not _EVER.isdisjoint(texts[at : span.stop])
+    denial = Denial(spoken, [], [], {word.concept for word in content(before + after)}, absolute, of_record)
     if negator in _NOT or negator in _NOBODY:
-        if any(
-            word.text in _OPEN_QUESTION
-            for word in [*after, *words[span.stop : span.stop + 1]][:4]
-            if word.text != "when"
-        ):
-            return
-        verb = next((i for i, word in enumerate(after) if word.kind == "content" or word.text in _HAVING), None)
-        if (
-            verb is not None
-            and after[verb].text in _HAVING
-            and after[verb + 1 : verb + 2]
-            and after[verb + 1].text.endswith(("ed", "been"))
-        ):
-            verb = next((i for i, word in enumerate(after) if word.kind == "content"), None)
-        any_at = next((i for i, word in enumerate(after) if word.text == "any"), None)
-        if verb is not None and any_at is not None and after[any_at + 1 :]:
-            rest, after, absolute = _content(after[:any_at]), after[any_at + 1 :], True
-        elif verb is not None and _takes_object(after, verb, lexicon):
-            rest, after = [], after[verb + 1 :]
-            absolute = absolute or not of_record or after[0].text in ("a", "an")
-        else:
-            predicate = _content(_without_setting(after, of_record))
-            if predicate and subject and not _meaningful(predicate, lexicon):  # "MFA was not used"
-                absolute = absolute or predicate[0].text in _THERE
-                yield Denial(text, _content(_head(before)), [], [], clause, absolute, of_record, verbs)
-            elif predicate and negator in _NOBODY and not _meaningful(predicate, lexicon) and not of_record:
-                yield Denial(text, predicate, [], [], clause, absolute, of_record, verbs)  # "nothing was attached"
-            elif predicate:
-                yield Denial(text, [], _meaningful(predicate, lexicon), subject, clause, absolute, of_record, verbs)
-            return
-    else:
-        rest = []
-    things, tail, traced = _noun_phrases(after, lexicon)
-    predicate = _meaningful(rest + _content(_without_setting(tail, of_record or traced)), lexicon)
-    for thing in things:
-        yield Denial(text, thing, predicate, subject, clause, absolute, of_record or traced, verbs)
-    if not things and [word.text for word in tail[1:2]] in (["a"], ["an"]):  # "none of them is an admin role"
-        yield Denial(text, predicate, [], subject, clause, absolute, of_record, verbs)
-    elif not things and absolute:
-        yield Denial(text, [], predicate, subject, clause, absolute, of_record or traced, verbs)
+        return _of_verb(denial, before, negator, after, sentence)
+    return _of_things(denial, [], after, sentence)
 
 
-def _head(words: list[Word]) -> list[Word]:
-    """ "The address" of "the address of the request"."""
-    return next((words[:at] for at, word in enumerate(words) if at and word.kind == "preposition"), words)
-
-
-def _without_setting(words: list[Word], of_record: bool) -> list[Word]:
-    """Drop "with the login" or "in this row", which point at the event and do not narrow the denial."""
-    for at, word in enumerate(words[:-1]):
-        following = words[at + 1]
-        if word.text in ("with", "on", "in", "for", "of") and following.text in (
-            "the",
-            "this",
-            "these",
-            "that",
-            "it",
-            "its",
-        ):
-            return words[:at]
-        if word.text == "to" and of_record and following.kind == "content":
-            return words[:at]
-    return words
-
-
-def _takes_object(after: list[Word], verb: int, lexicon: Lexicon) -> bool:
-    """ "Does not have a password", "did not name the vendor"."""
-    word = after[verb]
-    light = word.text in _HAVING or word.concept in lexicon.groups.light or word.concept in lexicon.groups.recording
-    following = after[verb + 1 : verb + 2]
-    return (
-        light and bool(following) and following[0].kind in ("content", "filler") and bool(_content(after[verb + 1 :]))
-    )
-
-
-def _noun_phrases(words: list[Word], lexicon: Lexicon) -> tuple[list[list[Word]], list[Word], bool]:
-    """The phrases of "a, b or c", what follows them, and whether they came after "sign of" or the like."""
-    things: list[list[Word]] = [[]]
-    traced = False
-    for at, word in enumerate(words):
-        thing = things[-1]
-        if word.text in ("or", "nor", ","):
-            things.append([])
-        elif (
-            word.kind == "preposition"
-            and all(w.concept in lexicon.groups.trace for w in thing[-1:])
-            and word.text != "in"
-        ):
-            traced = traced or bool(thing)
-            thing.clear()
-        elif not thing and (word.kind in ("filler", "idiom") or word.text in ("using", "having", "involving")):
-            continue
-        elif word.kind in _NOUN_KINDS and not (thing and _is_verb(words, at, lexicon)):
-            thing.append(word)
-        else:
-            return [thing for thing in things if thing], words[at:], traced or _ends_in_trace(things, lexicon)
-    return [thing for thing in things if thing], [], traced or _ends_in_trace(things, lexicon)
-
-
-def _ends_in_trace(things: list[list[Word]], lexicon: Lexicon) -> bool:
-    return len(things[-1]) > 1 and things[-1][-1].text in ("information", "details", "info")
-
-
-def _is_verb(words: list[Word], at: int, lexicon: Lexicon) -> bool:
-    word = words[at]
-    if at + 1 < len(words) and words[at + 1].kind == "auxiliary":
-        return False
-    last = at + 1 == len(words) or words[at + 1].kind != "content"
-    if word.text.endswith("ing") and (word.concept in lexicon.groups.light or word.concept in lexicon.groups.recording):
-        return last
-    if word.text.endswith("ed") or word.text in ("present", "found", "seen", "shown", "given", "available", "set"):
-        return last
-    return word.text in ("appears", "appear", "exists", "exist", "took", "came", "went", "shows", "indicates")
-
-
-def _is_about_record(subject: list[Word], after: list[Word], lexicon: Lexicon) -> bool:
-    previous = ""
-    for word in after:
-        if (
-            word.text in ("given", "provided")
-            and word is not after[-1]
-            and after[after.index(word) + 1].kind == "content"
-        ):
-            continue  # "was given access"
-        if word.concept in lexicon.groups.recording and word.kind == "content":
-            is_noun = previous in ("a", "an", "any") or (
-                word.text in ("list", "log", "report", "note", "state") and previous
-            )
-            if not is_noun and not word.text.endswith(
-                ("notes", "lists", "logs", "documents", "reports", "ion", "ions")
-            ):
-                return True
-        previous = word.text
-    if any(word.concept in lexicon.groups.recording for word in subject[-1:]):
+def _denies_nothing(texts: list[str], at: int, end: int) -> bool:
+    """A comparison, an exception, an open question, or the second half of "neither … nor"."""
+    negator, rest = texts[at], texts[at + 1 : end + 1]
+    if rest[1:2] == ["than"] or "other than" in rest or rest[-1] == "except":
         return True
-    said = {word.text for word in after}
-    if "here" in said or ("in" in said and after[-1].concept in lexicon.groups.document):
-        return True
-    return any(word.text in ("record", "event", "log", "entry", "field", "data") for word in subject[:2])
+    if negator in _NOT or negator in _NOBODY:
+        return not _OPEN_QUESTION.isdisjoint(rest[:4]) or (
+            negator == "nor" and "neither" in texts[max(0, at - 12) : at]
+        )
+    return negator == "zero" and (rest[0] in ("trust", "day") or rest[0] in GRAMMAR["preposition"])
 
 
-def _content(words: list[Word]) -> list[Word]:
-    return [word for word in words if word.kind in _NOUN_KINDS]
+def _of_verb(denial: Denial, before: list[Word], negator: str, after: list[Word], sentence: Sentence) -> list[Denial]:
+    groups = sentence.lexicon.groups
+    texts = [word.text for word in after]
+    verb = next((at for at in range(len(after)) if after[at].kind == "content" or _is_having(texts, at)), None)
+    if verb is not None and "any" in texts[:-1]:  # "did not delete any files"
+        denial.absolute, at = True, texts.index("any")
+        return _of_things(denial, content(after[:at]), after[at + 1 :], sentence)
+    is_light = verb is not None and (texts[verb] in _HAVING or not meaningful([after[verb]], groups))
+    rest = after[verb + 1 :] if verb is not None and is_light else []
+    if content(rest) and rest[0].kind in ("content", "filler"):  # "does not have a password"
+        denial.absolute = denial.absolute or not denial.of_record or rest[0].text in ("a", "an")
+        return _of_things(denial, [], rest, sentence)
+    said = content(without_setting(after, denial.of_record))
+    denial.predicate = meaningful(said, groups)
+    if said and not denial.predicate:
+        if subject := content(head_of(before)):  # "MFA was not used"
+            denial.thing = subject
+            denial.absolute = denial.absolute or said[0].text in GRAMMAR["there"]
+        elif negator in _NOBODY and not denial.of_record:  # "nothing was attached"
+            denial.thing = said
+    return [denial] if said else []
 
 
-def _meaningful(words: list[Word], lexicon: Lexicon) -> list[Word]:
-    return [
-        word
-        for word in words
-        if word.concept not in lexicon.groups.light and word.concept not in lexicon.groups.recording
-    ]
+def _is_having(texts: list[str], at: int) -> bool:
+    return texts[at] in _HAVING and not "".join(texts[at + 1 : at + 2]).endswith(("ed", "been"))
 
 
-def _spell(words: list[Word]) -> str:
-    return " ".join("…" if word.kind == "quotation" else word.text for word in words[:20]).replace(" ,", ",")
+def _of_things(denial: Denial, verbs: list[Word], after: list[Word], sentence: Sentence) -> list[Denial]:
+    groups = sentence.lexicon.groups
+    things, tail, traced = noun_phrases(after, groups)
+    of_record = denial.of_record or traced
+    predicate = meaningful(verbs + content(without_setting(tail, of_record)), groups)
+    if not things and len(tail) > 1 and tail[1].text in ("a", "an"):  # "none of them is an admin role"
+        things, predicate = [predicate], []
+    if not things and denial.absolute:
+        things = [[]]
+    return [Denial(denial.words, thing, predicate, denial.clause, denial.absolute, of_record) for thing in things]

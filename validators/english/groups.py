@@ -36,4 +36,5 @@ class Groups:
     switch: frozenset[str]
     timing: frozenset[str]
     trace: frozenset[str]
+    verdict: frozenset[str]
     wrapper: frozenset[str]

@@ -1,7 +1,6 @@
 """Telling an identifier from an ordinary word."""
 
 import re
-from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from claimledger.validators.english.lists import GRAMMAR, KNOWN
@@ -33,20 +32,9 @@ _MACHINE_MADE: Final = re.compile(r"(?=.*[a-z])(?=.*[0-9])[a-z0-9$]+(?:-[a-z0-9]
 _DESCRIPTIVE: Final = re.compile(
     r"[0-9][0-9,.]*-?[a-z]+(?:-[a-z]+)*|(?:top|tier|level|layer|type|stage|step|version|port|http|rfc|phase|day|uid|severity|priority|rank|sev)-?[0-9]+"
 )
-_ADJECTIVE_ENDS: Final = (
-    "ed",
-    "ing",
-    "level",
-    "wide",
-    "only",
-    "side",
-    "facing",
-    "based",
-    "like",
-    "specific",
-    "style",
-    "related",
-)
+_ADJECTIVE_ENDS: Final = tuple(sorted(GRAMMAR["adjective_end"]))
+_EXAMPLE_LEADS: Final = frozenset({"than", "like", "e.g.", "e.g.,", "watch", "look"})
+_OWNED: Final = GRAMMAR["owned_thing"]
 _THINGS: Final = GRAMMAR["named_thing"]
 _TERMS: Final = KNOWN["term"]
 _STRIPPED: Final = ".,;:!?)]}>*\"'”’`"
@@ -59,20 +47,22 @@ class Identifier(NamedTuple):
     """A group of the pattern above, or `name` for an account, host or other machine-made name."""
 
 
-def identifiers_in(sentence: Sentence) -> Iterator[Identifier]:
-    chunks = sentence.chunks
-    for at, chunk in enumerate(chunks):
-        if chunk.isalpha() and (chunk.islower() or chunk.istitle() or chunk.isupper()):
+def identifiers_in(sentence: Sentence) -> list[Identifier]:
+    written = sentence.written
+    identifiers = []
+    for at, chunk in sentence.notable:
+        if not chunk.may_identify:
             continue
-        text = chunk.lstrip("([{<*\"'“‘`").rstrip(_STRIPPED).removesuffix("'s").removesuffix("’s")
-        if len(text) < 4 or (text.isalpha() and text[1:].islower()):
-            continue
-        if chunk.rstrip(",;:)").endswith(("...", "…", "….")):
-            yield from [Identifier(text.rstrip("…"), "prefix")] if not text.rstrip("…").isalpha() else []
-            continue
-        for found in _classify(refang(text[:2000])):
-            if found.kind != "name" or _is_a_name(found.text, chunks[max(0, at - 6) : at], chunks[at + 1 : at + 2]):
-                yield found
+        text = chunk.bare[:2000]
+        if "..." in written[at] or text.endswith("…"):
+            identifiers += [] if text.rstrip("…").isalpha() else [Identifier(text.rstrip("…"), "prefix")]
+        elif text.replace("-", "").isalpha():
+            if _is_wordy_name(text, written, at):
+                identifiers.append(Identifier(text, "name"))
+        else:
+            found = _classify(refang(text) if "[" in text or "xx" in text or "(" in text else text)
+            identifiers += [each for each in found if each.kind != "name" or _is_coded_name(each.text, written, at)]
+    return identifiers
 
 
 def _classify(text: str) -> list[Identifier]:
@@ -90,43 +80,44 @@ def _classify(text: str) -> list[Identifier]:
     return [Identifier(text, "name")]
 
 
-def _is_a_name(text: str, before: list[str], after: list[str]) -> bool:
-    """A name such as `svc_backup`, `WS-0042` or "the role BackupAdmin", unless it is only an example."""
+def _is_wordy_name(text: str, written: list[str], at: int) -> bool:
+    """Letters alone are a name only where the sentence makes them one: "the role BackupAdmin", `db-prod`."""
     lowered = text.lower()
-    lead = [word.lower() for word in before]
-    if {"than", "like", "e.g.", "e.g.,", "watch", "look"}.intersection(lead[-3:]) or lead[-2:] in (
-        ["such", "as"],
-        ["instead", "of"],
+    lead = written[at - 1].lower() if at else ""
+    if "-" not in text:
+        is_labelled = lead in _THINGS or "".join(written[at + 1 : at + 2]).lower().rstrip(_STRIPPED) in _OWNED
+        is_name = is_labelled and lowered not in _TERMS and bool(_CAMEL.fullmatch(text))
+    else:
+        parts = lowered.split("-")
+        is_long = lead in _THINGS and len(parts) > 2 and GRAMMAR["padding"].isdisjoint(parts) and "to" not in parts
+        is_name = lead in ("named", "called") or is_long or not GRAMMAR["machine_part"].isdisjoint(parts)
+        is_name = is_name and parts[0] != "non" and not lowered.endswith(_ADJECTIVE_ENDS)
+    return is_name and not _is_example(written, at)
+
+
+def _is_coded_name(text: str, written: list[str], at: int) -> bool:
+    """A name such as `svc_backup`, `WS-0042` or an account number."""
+    lowered = text.lower()
+    parts = lowered.split("-")
+    if lowered.isdigit():
+        is_name = len(text) >= 9
+    elif "_" in lowered.strip("_"):
+        is_name = True
+    elif (
+        not _MACHINE_MADE.fullmatch(lowered)
+        or _DESCRIPTIVE.fullmatch(lowered)
+        or lowered.endswith(_ADJECTIVE_ENDS)
+        or parts[0] in _TERMS
     ):
         return False
-    if lowered.isdigit():
-        return len(text) >= 9
-    if "_" in lowered.strip("_"):
-        return True
-    parts = lowered.split("-")
-    if _MACHINE_MADE.fullmatch(lowered):
-        meaningful = [part for part in parts if part not in _TERMS and not (len(part) <= 4 and not part.isdigit())]
-        if (
-            _DESCRIPTIVE.fullmatch(lowered)
-            or lowered.endswith(_ADJECTIVE_ENDS)
-            or (len(parts) > 1 and parts[0] in _TERMS)
-        ):
-            return False
-        return (len(text) >= 6 and bool(meaningful or len(parts) > 2)) or (
-            lead[-1:] != [] and lead[-1] in _THINGS and len(text) >= 4 and sum(map(str.isdigit, text)) > 1
-        )
-    introduced = bool(lead) and lead[-1] in _THINGS
-    if _CAMEL.fullmatch(text):
-        return introduced or any(word.lower().rstrip(_STRIPPED) in GRAMMAR["owned_thing"] for word in after)
-    if (
-        len(parts) > 1
-        and lowered.replace("-", "").isalpha()
-        and not lowered.endswith(_ADJECTIVE_ENDS)
-        and parts[0] != "non"
-    ):
-        return (
-            lead[-1:] in (["named"], ["called"])
-            or not GRAMMAR["machine_part"].isdisjoint(parts)
-            or (introduced and len(parts) > 2 and {"in", "to", "of", "the", "on", "and"}.isdisjoint(parts))
-        )
-    return False
+    elif len(text) >= 6:
+        is_name = len(parts) > 2 or any(len(part) > 4 or part.isdigit() for part in parts)
+    else:
+        is_name = at > 0 and written[at - 1].lower() in _THINGS and sum(map(str.isdigit, text)) > 1
+    return is_name and not _is_example(written, at)
+
+
+def _is_example(written: list[str], at: int) -> bool:
+    """After "such as", "rather than" or "watch for", a name is not said to be in the record."""
+    lead = [word.lower() for word in written[max(0, at - 3) : at]]
+    return not _EXAMPLE_LEADS.isdisjoint(lead) or lead[-2:] in (["such", "as"], ["instead", "of"])

@@ -4,107 +4,63 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import lru_cache
+from itertools import pairwise
 from typing import Final
 
 from claimledger.validators.english import lists
 from claimledger.validators.english.groups import Groups
 from claimledger.validators.english.lists import GRAMMAR
+from claimledger.validators.english.quantities import QUANTITY_WORDS
 from claimledger.validators.english.stems import stem
+from claimledger.validators.english.words import DENYING, HEDGE, NEGATION, NUMBER, ROLE, STATE, Role, Sides, Word
 from claimledger.validators.settings import Words
 
 _FUNCTION_KINDS: Final = ("idiom", "negator", "boundary", "auxiliary", "preposition", "filler")
-_LITERAL_LISTS: Final = (*_FUNCTION_KINDS, "hedge", "lacking")
+_DENYING: Final = GRAMMAR["absence"] | GRAMMAR["not"] | GRAMMAR["absent"] | GRAMMAR["unrecorded"]
 _NEGATIVE_PREFIX: Final = re.compile(r"(?:un(?!der|i[^dnm]|til|less)|non(?!e|ce))([a-z]{4,})")
 _MAX_REMEMBERED: Final = 50_000
 
-ENDS_CLAUSE: Final = frozenset({"punctuation", "boundary"})
-
-Sides = dict[int, int]
-"""For each line of a word list that holds a word: the side that it is on."""
-
-
-Role = tuple[int, int]
-"""A line of roles.txt, and a side of it."""
-
-
-class Word:
-    """A word or a set phrase. One object serves every use of it."""
-
-    __slots__ = (
-        "alternatives",
-        "concept",
-        "hedges",
-        "kind",
-        "name_roles",
-        "negative",
-        "opens_phrase",
-        "roles",
-        "states",
-        "stem",
-        "text",
-    )
-
-    def __init__(self, text: str, kind: str = "content") -> None:
-        self.text = self.stem = self.concept = text
-        self.kind = kind
-        """`content`, `number`, `identifier`, `quotation`, `punctuation`, or a list's name in grammar.txt."""
-        self.negative = self.hedges = self.opens_phrase = False
-        self.states: Sides = {}
-        self.roles: Sides = {}
-        self.name_roles: Sides = {}
-        """Its roles in a field's name, where `from` and `by` have one too."""
-        self.alternatives: Sides = {}
-
-    def __repr__(self) -> str:
-        return f"<{self.kind} {self.concept}>"
-
 
 class Lexicon:
-    """The word lists, with a procedure's additions."""
+    """The word lists, with a procedure's additions.
+
+    A word's concept is the first entry in the lists that it shares a stem or a line of synonyms with: "enable" for
+    "enabled", "login" for "signed in". A word that is in no list has its stem for a concept.
+    """
 
     def __init__(self, added: Words) -> None:
         self._words: dict[str, Word] = {}
         self._concepts: dict[str, str] = {}
-        self._phrases: dict[tuple[str, ...], str] = {}
-        for group in [*map(lists.entries, lists.lines("synonyms")), *added.synonyms]:
+        for group in [*map(lists.entries, lists.lines("synonyms")), *filter(None, added.synonyms)]:
             keys = [_key(entry) for entry in group]
-            concept = next((self._concepts[key] for key in keys if key in self._concepts), keys[0] if keys else "")
+            concept = next((self._concepts[key] for key in keys if key in self._concepts), group[0].lower())
             self._concepts |= dict.fromkeys(keys, concept)
         self._states = self._sides([*lists.sides("opposites"), *added.opposites])
         self._roles = self._sides([*lists.sides("roles"), *added.roles])
-        self._named_roles: dict[str, Role] = {}
-        for line, group in enumerate(lists.sides("roles")):
-            self._named_roles |= {words[0]: (line, side) for side, words in enumerate(group)}
         self._alternatives = self._sides(lists.sides("alternatives"))
+        self._named_roles = {
+            words[0]: (line, side)
+            for line, group in enumerate(lists.sides("roles"))
+            for side, words in enumerate(group)
+        }
+        self.groups = Groups(**{group.name: self._concepts_of(GRAMMAR[group.name]) for group in fields(Groups)})
+        self.paraphrases = self._table("paraphrases")
+        self.related = self._table("related")
+
         self._phrases = {tuple(key.split()): key for key in self._concepts if " " in key}
-        for name in _LITERAL_LISTS:
+        for name in (*_FUNCTION_KINDS, "hedge", "lacking"):
             self._phrases |= {tuple(_key(entry).split()): entry for entry in GRAMMAR[name] if " " in entry}
-        self._openers = {stems[0] for stems in self._phrases}
-        self._pairs = {stems[:2] for stems in self._phrases}
+        self._followers: dict[str, frozenset[str]] = {}
+        for first, second, *_ in self._phrases:
+            self._followers[first] = self._followers.get(first, frozenset()) | {second}
 
-        self.groups = groups = Groups(**{group.name: self.concepts(GRAMMAR[group.name]) for group in fields(Groups)})
-        self.paraphrases = {
-            self.concept(key): self.concepts(group) for key, group in lists.named("paraphrases").items()
-        }
-        self.related = {self.concept(key): self.concepts(group) for key, group in lists.named("related").items()}
-        self.vocabulary = {
-            *self._concepts,
-            *self._states,
-            *self._roles,
-            *groups.general,
-            *groups.wrapper,
-            *groups.light,
-            *groups.attribute,
-            *groups.other,
-        }
-        """Stems into which a name without separators, such as `clientip`, may be split."""
+    def knows(self, stem: str) -> bool:
+        """Whether any list has a word with this stem."""
+        return stem in self._concepts
 
-    def concept(self, entry: str) -> str:
-        key = _key(entry)
-        return self._concepts.get(key, key)
-
-    def concepts(self, entries: Iterable[str]) -> frozenset[str]:
-        return frozenset(map(self.concept, entries))
+    def role(self, name: str) -> Role:
+        """A role by the first word on its side in roles.txt."""
+        return self._named_roles[name]
 
     def word(self, text: str) -> Word:
         """The meaning of one lower-case word, or of a set phrase."""
@@ -117,49 +73,59 @@ class Lexicon:
         return word
 
     def with_phrases(self, words: list[Word]) -> list[Word]:
-        """The words, with each set phrase made one."""
+        """The words, with each set phrase made one. The same list when there is none."""
         joined: list[Word] = []
         done = 0
-        for at in [at for at, word in enumerate(words[:-1]) if word.opens_phrase]:
-            if at < done or (words[at].stem, words[at + 1].stem) not in self._pairs:
+        for at in [at for at, (word, following) in enumerate(pairwise(words)) if following.stem in word.followers]:
+            if at < done or _is_about_logging(words[at : at + 3]):
                 continue
-            for length in (3, 2):
-                stems = tuple(word.stem for word in words[at : at + length])
-                if phrase := self._phrases.get(stems):
-                    if stems[0] == "log" and words[at].text == "logged" and _is_about_logging(words[at + 2 : at + 4]):
-                        break
+            stems = tuple([word.stem for word in words[at : at + 4]])
+            for length in range(len(stems), 1, -1):
+                if phrase := self._phrases.get(stems[:length]):
                     joined += [*words[done:at], self.word(phrase)]
-                    done = at + len(stems)
+                    done = at + length
                     break
         return joined + words[done:] if done else words
 
-    def role(self, name: str) -> Role:
-        """A role by the first word on its side in roles.txt."""
-        return self._named_roles[name]
-
     def _define(self, text: str) -> Word:
         word = Word(text, next((kind for kind in _FUNCTION_KINDS if text in GRAMMAR[kind]), "content"))
-        word.stem = _key(text) if " " in text and word.kind == "negator" else text if " " in text else stem(text)
+        word.stem = base = stem(text) if " " not in text else _key(text) if word.kind == "negator" else text
         word.hedges = text in GRAMMAR["hedge"]
-        word.opens_phrase = word.stem in self._openers
-        base = word.stem
+        word.followers = self._followers.get(base, frozenset())
         if word.kind == "content" and (prefixed := _NEGATIVE_PREFIX.fullmatch(text)):
             word.negative, base = True, stem(prefixed[1])
-        word.concept = self._concepts.get(base, base)
+        is_content = word.kind == "content" or " " in text
+        word.concept = self._concepts.get(base, base) if is_content else text
         word.name_roles = {} if word.negative else self._roles.get(word.concept, {})
-        word.roles = {} if text in GRAMMAR["name_only"] or word.stem in GRAMMAR["name_only"] else word.name_roles
-        if word.kind in ("content", "negator"):
+        word.roles = {} if word.concept in GRAMMAR["name_only"] else word.name_roles
+        if is_content:
             word.states = self._states.get(word.concept, {})
             word.alternatives = self._alternatives.get(word.concept, {})
+        word.marks = (
+            NEGATION * (word.negative or word.kind == "negator")
+            | DENYING * (text in _DENYING)
+            | STATE * bool(word.states or word.alternatives)
+            | ROLE * bool(word.roles)
+            | NUMBER * (text in QUANTITY_WORDS)
+            | HEDGE * word.hedges
+        )
         return word
+
+    def _concept(self, entry: str) -> str:
+        return self._concepts.setdefault(_key(entry), entry.lower())
+
+    def _concepts_of(self, entries: Iterable[str]) -> frozenset[str]:
+        return frozenset(map(self._concept, sorted(entries)))
+
+    def _table(self, name: str) -> dict[str, frozenset[str]]:
+        return {self._concept(key): self._concepts_of(group) for key, group in lists.named(name).items()}
 
     def _sides(self, groups: Sequence[Sequence[Sequence[str]]]) -> dict[str, Sides]:
         table: dict[str, Sides] = {}
         for line, group in enumerate(groups):
             for side, entries in enumerate(group):
                 for entry in entries:
-                    key = _key(entry)
-                    table.setdefault(self._concepts.setdefault(key, key), {})[line] = side
+                    table.setdefault(self._concept(entry), {})[line] = side
         return table
 
 
@@ -167,9 +133,9 @@ def _key(entry: str) -> str:
     return " ".join(map(stem, entry.lower().replace("-", " ").replace("_", " ").split()))
 
 
-def _is_about_logging(following: list[Word]) -> bool:
-    """ "Logged in the record" is no login."""
-    return bool(following) and following[0].text in ("the", "this")
+def _is_about_logging(words: list[Word]) -> bool:
+    """No login is meant by "logged in the record"."""
+    return words[0].text == "logged" and words[-1].text in ("the", "this")
 
 
 @lru_cache(maxsize=64)

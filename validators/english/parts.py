@@ -2,8 +2,10 @@
 
 from typing import Final
 
-from claimledger.validators.english.lexicon import Lexicon, Role, Word
+from claimledger.validators.english.lexicon import Lexicon
+from claimledger.validators.english.phrases import head_of
 from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.words import Role, Word
 
 _COPULAS: Final = frozenset({"is", "was", "are", "were", "named", "called"})
 _PAST: Final = frozenset(
@@ -12,11 +14,11 @@ _PAST: Final = frozenset(
 _LABELS: Final = frozenset({"user", "account", "address", "ip", "port", "host", "admin", "process", "mailbox", "value"})
 
 
-def roles_given(sentence: Sentence, span: range, lexicon: Lexicon) -> set[Role]:
+def roles_given(sentence: Sentence, span: range) -> set[Role]:
     """Where a sentence gives both sides of a role, it gives neither."""
     if sentence.negated[span.start] or sentence.is_hedged(span.start):
         return set()
-    clause = sentence.clause(span.start)
+    clause, lexicon = sentence.clause(span.start), sentence.lexicon
     before = sentence.words[clause.start : span.start]
     after = sentence.words[span.stop : clause.stop]
     if after[:1] and after[0].text == "s":  # "Ana's account" is not Ana
@@ -29,9 +31,9 @@ def roles_given(sentence: Sentence, span: range, lexicon: Lexicon) -> set[Role]:
         opening = sentence.words[max(0, clause.start - 3) : clause.start]
         subject = [*opening, *rest[:-1]] if opening and opening[-1].text in ("who", "which") else rest[:-1]
         names += _by_description(subject, lexicon)
-        roles |= {role for word in _head_phrase(subject) for role in word.roles.items()}
+        roles |= {role for word in head_of(subject) for role in word.roles.items()}
     elif not rest and after[:1] and after[0].text in _COPULAS and after[1:2] and after[1].text == "the":
-        roles |= {role for word in _head_phrase(after[1:]) for role in word.roles.items()}
+        roles |= {role for word in head_of(after[1:]) for role in word.roles.items()}
         rest = sentence.words[span.stop + 1 : span.stop + 10]
         if any(word.text in ("that", "who") for word in rest[:4]):
             names = _by_description(rest, lexicon)
@@ -49,19 +51,6 @@ def _label(before: list[Word]) -> list[Word]:
     ):
         start -= 1
     return before[start:]
-
-
-def _head_phrase(words: list[Word]) -> list[Word]:
-    """ "The parent" of "the parent of the new process"."""
-    end = next(
-        (
-            at
-            for at, word in enumerate(words)
-            if at and (word.kind == "preposition" or word.text in ("that", "who", "which"))
-        ),
-        None,
-    )
-    return words[:end]
 
 
 def _is_past(word: Word) -> bool:
@@ -130,7 +119,7 @@ def _by_description(subject: list[Word], lexicon: Lexicon) -> list[str]:
         return ["actor"] * any(word.text in ("behind", "responsible") for word in subject)
     verb, lead = subject[at], subject[at - 1].text if at else ""
     if verb.concept in groups.getting:
-        return ["target", "destination"] * (verb.concept in ("receiv", "get", "gain", "lose", "benefit"))
+        return ["target", "destination"] * (verb.concept in ("receive", "get", "gain", "lose", "benefit"))
     if lead in ("that", "who", "which"):
         return ["actor", *_as_agent(verb, lexicon)] if verb.concept != "login" else []
     if verb.text.endswith("ing") and lead != "being":

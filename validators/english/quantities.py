@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from claimledger.validators.english import lists
-from claimledger.validators.english.lexicon import ENDS_CLAUSE, Word
 from claimledger.validators.english.stems import singular
+from claimledger.validators.english.words import ENDS_CLAUSE, NUMBER, Word
 
 _SMALL: Final = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -22,7 +22,17 @@ _SCALES: Final = {"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000, "mil
 _VAGUE: Final = {"dozens": 20, "hundreds": 150, "thousands": 1500, "millions": 1.5e6, "multiple": 2, "several": 2}
 _VAGUE.update(dict.fromkeys(["repeatedly", "repeated", "many", "numerous"], 2))
 _NUMBER_WORDS: Final = frozenset({*CARDINALS, *_ORDINALS, *_TIMES, *_SCALES, *_VAGUE}) - {"k"}
-_STARTS: Final = _NUMBER_WORDS | {"second", "minute", "hour", "day", "week", "month", "year", "megabyte", "gigabyte"}
+QUANTITY_WORDS: Final = _NUMBER_WORDS | {
+    "second",
+    "minute",
+    "hour",
+    "day",
+    "week",
+    "month",
+    "year",
+    "megabyte",
+    "gigabyte",
+}
 _BEFORE: Final = {
     **dict.fromkeys(["more than", "greater than", "higher than", "larger than", "longer than", "bigger than"], ">"),
     **dict.fromkeys(["over", "above", "exceeds", "exceeded", "exceeding", "exceed", "older than", "beyond", ">"], ">"),
@@ -104,7 +114,7 @@ class Quantity:
 
 def quantities_in(words: list[Word]) -> list[Quantity]:
     found: list[Quantity] = []
-    for at in [at for at, word in enumerate(words) if word.kind == "number" or word.text in _STARTS]:
+    for at in [at for at, word in enumerate(words) if word.marks & NUMBER]:
         if (not found or at >= found[-1].end) and (quantity := _read(words, at)):
             _compare(quantity, words)
             _label(quantity, words)

@@ -2,24 +2,29 @@
 
 from typing import Final
 
-from claimledger.validators.english.lexicon import Lexicon, Word
+from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.lists import GRAMMAR
 from claimledger.validators.english.sentences import Sentence
-from claimledger.validators.english.stems import stem
+from claimledger.validators.english.words import Word
 
 _LACKING: Final = GRAMMAR["lacking"]
-_WEAK: Final = frozenset(map(stem, GRAMMAR["weak_state"]))
+_WEAK: Final = GRAMMAR["weak_state"]
 _PLAINLY_OFF: Final = frozenset({"false", "off", "absent", "missing", "skipped", "unset"})
 
 
 def stances(sentence: Sentence, word: Word, holds: bool) -> set[bool]:
     """For each mention of the word's state or of its opposite, whether that agrees with `holds`."""
     found = set()
-    for at, other in enumerate(sentence.words):
+    concept, lines = word.concept, word.states.keys()
+    for at, other in [
+        (at, other)
+        for at, other in enumerate(sentence.words)
+        if other.concept == concept or (other.states and not lines.isdisjoint(other.states)) or other.text == "on"
+    ]:
         if other.concept == word.concept:
             same = True
-        elif other.text == "on" and word.concept in ("enabl", "disabl") and at + 1 == sentence.clause(at).stop:
-            same = word.concept == "enabl"
+        elif other.text == "on" and word.concept in ("enable", "disable") and at + 1 == sentence.clause(at).stop:
+            same = word.concept == "enable"
         elif other.states and (shared := word.states.keys() & other.states.keys()):
             same = any(word.states[line] == other.states[line] for line in shared)
         else:
@@ -81,7 +86,7 @@ def is_denied(sentence: Sentence, at: int, lexicon: Lexicon) -> bool:
     lead = [word for word in words[span.start : at] if word.kind != "filler"][-2:]
     if [word.text for word in lead] == ["out", "of"]:
         return True
-    return any(word.concept in lexicon.groups.off or word.concept in ("fail", "await", "pend") for word in lead[-1:])
+    return any(word.concept in lexicon.groups.off or word.concept in ("fail", "await", "pending") for word in lead[-1:])
 
 
 def has_doubt(sentence: Sentence, at: int, own: frozenset[str] = frozenset()) -> bool:

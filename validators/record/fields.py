@@ -1,44 +1,44 @@
 """A record's fields, found by the words of their names. Built only when a sentence needs it."""
 
-from functools import cached_property
-from typing import Any
+from collections.abc import Set
+from typing import Any, Final
 
 from claimledger.schemas.limits import MAX_DEPTH
-from claimledger.validators.english.lexicon import Lexicon, Sides
-from claimledger.validators.english.names import Name, name_of, name_within
+from claimledger.validators.english.keys import Key, top_key
+from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.json_text import embedded
+from claimledger.validators.lazy import lazy
 from claimledger.validators.record.hidden import Hidden, Hiding, revealed
 from claimledger.validators.record.paths import Trail
 from claimledger.validators.record.places import Place, name_key, value_keys
 from claimledger.validators.record.presence import Presence, presence
 
+_FEW: Final = 200
+"""So few fields are quicker to scan than to index."""
+
 
 class Field:
     """A named value. Lighter than a Place, since one is made for every key of the record."""
 
-    __slots__ = ("hiding", "name", "parent", "roles", "steps", "value")
+    __slots__ = ("hiding", "indexes", "key", "parent", "step", "value")
 
-    def __init__(self, name: Name, value: Any, steps: Trail, parent: "Field | None", hiding: Hiding) -> None:
-        while type(value) is Hidden:
-            value, hiding = value.value, max(hiding, value.why)
-        self.name = name
+    def __init__(self, key: Key, value: Any, indexes: Trail, step: str, parent: "Field | None", hiding: Hiding) -> None:
+        self.key = key
         self.value = value
-        self.steps = steps
-        """From its parent's value to its own."""
+        self.indexes = indexes
+        """From its parent's value to the object that has it, under the key `step`."""
+        self.step = step
         self.parent = parent
         self.hiding = hiding
-        inherited = parent.roles if parent else {}
-        self.roles: Sides = inherited | name.roles if name.roles else inherited
-        """The roles of its whole path. The innermost wins."""
 
     @property
-    def concepts(self) -> frozenset[str]:
-        """The words of its whole path."""
-        return self.name.concepts | self.parent.concepts if self.parent else self.name.concepts
+    def trail(self) -> Trail:
+        """From the place where the fields start."""
+        return (*(self.parent.trail if self.parent else ()), *self.indexes, self.step)
 
     def place(self, start: Place) -> Place:
-        place = self.parent.place(start) if self.parent else start
-        for step in self.steps:
+        place = start
+        for step in self.trail:
             place = place.opened().child(step)
         return place
 
@@ -48,61 +48,72 @@ class Fields:
 
     def __init__(self, start: Place, lexicon: Lexicon) -> None:
         self.start = start
-        self._lexicon = lexicon
         self.all: list[Field] = []
-        self._add(start.value, (), None, start.hiding, len(start.trail))
-        self._by_concept: dict[str, list[Field]] = {}
-        for field in self.all:
-            for concept in field.name.concepts:
-                self._by_concept.setdefault(concept, []).append(field)
+        self._add(start.value, (), None, top_key(lexicon), start.hiding, len(start.trail))
+        self.concepts: frozenset[str] = frozenset().union(*{field.key.name.concepts for field in self.all})
+        """Every word in any name."""
 
-    @cached_property
+    def named_with(self, concepts: Set[str]) -> list[Field]:
+        """The fields that have any of these words in their own name."""
+        wanted = self.concepts.intersection(concepts)
+        if not wanted:
+            return []
+        if len(self.all) <= _FEW:
+            return [field for field in self.all if not wanted.isdisjoint(field.key.name.concepts)]
+        return list(dict.fromkeys(field for concept in sorted(wanted) for field in self._by_concept[concept]))
+
+    @lazy
     def unknown(self) -> list[Field]:
         """The fields that are null, or say "unknown"."""
-        plain = [f for f in self.all if f.value is None or (type(f.value) is str and len(f.value) < 16)]
-        return [field for field in plain if presence(field.value) is Presence.UNKNOWN]
-
-    @cached_property
-    def flags(self) -> list[Field]:
         return [
-            f
-            for f in self.all
-            if type(f.value) is bool or (type(f.value) is str and f.value.lower() in ("true", "false"))
+            field
+            for field in self.all
+            if field.value is None
+            or (type(field.value) is str and field.value[:1] in "unUN-" and presence(field.value) is Presence.UNKNOWN)
         ]
 
-    @cached_property
-    def lists(self) -> list[Field]:
-        return [field for field in self.all if type(field.value) is list]
+    @lazy
+    def _by_concept(self) -> dict[str, list[Field]]:
+        index: dict[str, list[Field]] = {}
+        for field in self.all:
+            for concept in field.key.name.concepts:
+                index.setdefault(concept, []).append(field)
+        return index
 
-    def named_with(self, concepts: set[str] | frozenset[str]) -> list[Field]:
-        """The fields that have any of these words in their own name."""
-        return list(dict.fromkeys(field for concept in sorted(concepts) for field in self._by_concept.get(concept, ())))
-
-    def _add(self, node: Any, steps: Trail, parent: Field | None, hiding: Hiding, depth: int) -> None:
-        while type(node) is Hidden:
-            node, hiding = node.value, max(hiding, node.why)
+    def _add(self, node: Any, indexes: Trail, parent: Field | None, key: Key, hiding: Hiding, depth: int) -> None:
         if type(node) is str and depth < MAX_DEPTH:
             node = embedded(node)
         if type(node) is dict:
-            outer = str(parent.steps[-1])[:100] if parent else ""
-            for key, child in node.items():
-                field = Field(name_within(outer, key[:100], self._lexicon), child, (*steps, key), parent, hiding)
-                self.all.append(field)
-                kind = type(child := field.value)
-                if kind is dict or kind is list or (kind is str and child[:1] in "{["):
-                    self._add(child, (), field, field.hiding, depth + 1)
+            for step, value in node.items():
+                self.all.append(field := Field(key[step], value, indexes, step, parent, hiding))
+                if (kind := type(value)) is str and not value.startswith(("{", "[")):
+                    continue
+                if kind is Hidden:
+                    field.value, field.hiding = _opened(value, hiding)
+                if value and kind is not int and kind is not bool:
+                    self._add(field.value, (), field, field.key, field.hiding, depth + 1)
         elif type(node) is list:
             for index, member in enumerate(node):
-                self._add_entry(member, (*steps, index), parent, hiding)
-                self._add(member, (*steps, index), parent, hiding, depth + 1)
+                inner = hiding
+                if type(member) is Hidden:
+                    member, inner = _opened(member, hiding)
+                if type(member) is dict:
+                    self._add_entry(member, (*indexes, index), parent, key, inner)
+                elif type(member) is str and not member.startswith(("{", "[")):
+                    continue
+                self._add(member, (*indexes, index), parent, key, inner, depth + 1)
 
-    def _add_entry(self, entry: Any, steps: Trail, parent: Field | None, hiding: Hiding) -> None:
-        while type(entry) is Hidden:
-            entry, hiding = entry.value, max(hiding, entry.why)
-        key = name_key(entry) if type(entry) is dict else None
-        if key is not None and type(name := revealed(entry[key])) is str:
-            if type(entry[key]) is Hidden:
-                hiding = max(hiding, entry[key].why)
-            for value_key in value_keys(entry):
-                label = name_of(f"{value_key} {name}"[:100], self._lexicon)
-                self.all.append(Field(label, entry[value_key], (*steps, value_key), parent, hiding))
+    def _add_entry(self, entry: dict[str, Any], indexes: Trail, parent: Field | None, key: Key, hiding: Hiding) -> None:
+        """An entry of a name/value list is a field by its name too."""
+        naming = name_key(entry)
+        if type(naming) is str and type(name := revealed(entry[naming])) is str:
+            hiding = _opened(entry[naming], hiding)[1]
+            for step in value_keys(entry):
+                value, inner = _opened(entry[step], hiding)
+                self.all.append(Field(key[f"{step}_{name}"], value, indexes, step, parent, inner))
+
+
+def _opened(value: Any, hiding: Hiding) -> tuple[Any, Hiding]:
+    while type(value) is Hidden:
+        value, hiding = value.value, max(hiding, value.why)
+    return value, hiding

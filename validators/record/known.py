@@ -6,12 +6,12 @@ import ipaddress
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 from html import unescape
 from typing import Any, Final
 from urllib.parse import unquote
 
 from claimledger.validators.json_text import embedded
+from claimledger.validators.lazy import lazy
 from claimledger.validators.record.hidden import Hidden
 from claimledger.validators.record.values import fold
 from claimledger.validators.record.view import View
@@ -42,7 +42,7 @@ class Known:
         pattern = re.escape(f"{amount:.15g}")
         return re.search(rf"(?<![\w.:-]){pattern}(?![\w-]|\.0*[1-9])", self.text) is not None
 
-    @cached_property
+    @lazy
     def addresses(self) -> list[ipaddress.IPv4Address | ipaddress.IPv6Address]:
         found = []
         for text in {text for each in self.texts() for text in _ADDRESS.findall(each)}:
@@ -50,13 +50,13 @@ class Known:
                 found.append(ipaddress.ip_address(text))
         return found
 
-    @cached_property
+    @lazy
     def _written(self) -> str:
         parts: list[str] = []
         _collect(self._view.root.value, parts)
         return "\n".join(parts)
 
-    @cached_property
+    @lazy
     def _decoded(self) -> str:
         text = self._written if self._view.hides or "\\" in self._view.text else self._view.text
         parts = [decoded for run in set(_BASE64.findall(text)) for decoded in _from_base64(run)]

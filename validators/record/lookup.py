@@ -1,10 +1,10 @@
 """Finding the places that a written path names."""
 
-from functools import cached_property
 from typing import Any, Final
 
 from claimledger.schemas.limits import MAX_DEPTH
 from claimledger.validators.json_text import looks_like_json
+from claimledger.validators.lazy import lazy
 from claimledger.validators.record.hidden import Hidden, Hiding, revealed
 from claimledger.validators.record.paths import Steps, divide, parse
 from claimledger.validators.record.places import Place, name_key, value_keys
@@ -61,7 +61,7 @@ class Lookup:
             walk.enter(entry, 1)
         return list(walk.found.values())
 
-    @cached_property
+    @lazy
     def _by_segment(self) -> dict[str, list[tuple[Place, Steps]]]:
         """For each segment of each key: the key's place, and the segments that follow within the key."""
         index: dict[str, list[tuple[Place, Steps]]] = {}
@@ -73,7 +73,7 @@ class Lookup:
                     index.setdefault(segment, []).append((place, segments[at + 1 :]))
         return index
 
-    @cached_property
+    @lazy
     def _entries(self) -> dict[str, list[Place]]:
         index: dict[str, list[Place]] = {}
         for place in self._everything:
@@ -81,7 +81,7 @@ class Lookup:
                 index.setdefault(fold(name), []).append(place)
         return index
 
-    @cached_property
+    @lazy
     def _everything(self) -> list[Place]:
         return list(self.start.descendants())[1:]
 

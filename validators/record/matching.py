@@ -1,8 +1,8 @@
 """Which of the places that a field names hold what a claim cites."""
 
-from functools import cached_property
 from typing import Any, Final
 
+from claimledger.validators.lazy import lazy
 from claimledger.validators.record.hidden import holds_hidden
 from claimledger.validators.record.places import Place
 from claimledger.validators.record.quotes import excerpt
@@ -41,7 +41,7 @@ class Candidates:
                 return place, str(quote).strip().lower()
         return None
 
-    @cached_property
+    @lazy
     def rivals(self) -> list[Place]:
         """One place for each different path, when these paths hold different values."""
         groups: dict[object, list[Place]] = {}
@@ -58,7 +58,7 @@ class Candidates:
             return [] if all(same(firsts[0].value, place.value) for place in firsts) else firsts
         return firsts if len(held) > 1 else []
 
-    @cached_property
+    @lazy
     def _whole(self) -> list[Place]:
         """The places and their members, where every part is shown."""
         members = [
@@ -69,13 +69,13 @@ class Candidates:
         ]
         return [p for p in self.places + members if not (self.incomplete and (p.hiding or holds_hidden(p.value)))]
 
-    @cached_property
+    @lazy
     def _by_meaning(self) -> dict[object, list[Place]]:
         index: dict[object, list[Place]] = {}
         for place in self._whole:
             index.setdefault(meaning(place.value), []).append(place)
         return index
 
-    @cached_property
+    @lazy
     def _texts(self) -> list[Place]:
         return [leaf for place in self.places for leaf in place.leaves() if not leaf.hiding]

@@ -88,8 +88,10 @@ def _against_other_field(sentence: Sentence, cited: Cited, measured: Measure, co
     named = {word.concept for word in sentence.words[at + 1 : sentence.clause(at).stop][:6]}
     if cited.name.core <= named:
         return None
-    others = [f for f in context.fields.named_with(named) if f.name.core and f.name.core <= named and not f.hiding]
-    amounts = [(other, found[0]) for other in others if (found := measure(other.value, other.name))]
+    others = [
+        f for f in context.fields.named_with(named) if f.key.name.core and f.key.name.core <= named and not f.hiding
+    ]
+    amounts = [(other, found[0]) for other in others if (found := measure(other.value, other.key.name))]
     direction = _COMPARING[sentence.words[at].text]
     if amounts and all((measured[0] - amount) * direction <= 0 for _, amount in amounts):
         other = amounts[0][0]
@@ -133,4 +135,4 @@ def _is_subset(sentence: Sentence, quantity: Quantity, context: Context) -> bool
     said = [word for word in rest[verb + 1 :] if word.kind == "content"][:1]
     groups = context.lexicon.groups
     plain = groups.light | groups.recording | groups.switch
-    return "includ" in sentence.concepts or any(w.concept not in plain and not w.text.endswith("ed") for w in said)
+    return "include" in sentence.concepts or any(w.concept not in plain and not w.text.endswith("ed") for w in said)

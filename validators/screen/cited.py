@@ -1,35 +1,60 @@
 """A proven citation, in the words that a sentence about it would use."""
 
-from claimledger.validators.english.lexicon import Lexicon, Sides
-from claimledger.validators.english.names import name_of, name_within
+import re
+from typing import Any, Final
+
+from claimledger.validators.english.keys import Key
+from claimledger.validators.record.instants import from_epoch
 from claimledger.validators.record.places import Place, name_key, value_keys
+from claimledger.validators.record.presence import truth
+from claimledger.validators.record.values import number
+
+_IP: Final = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}(?::[0-9]+)?")
+_DATE: Final = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 class Cited:
-    __slots__ = ("concepts", "is_entry", "name", "place", "quote", "roles", "value")
+    __slots__ = ("concepts", "is_entry", "key", "kind", "name", "place", "quote", "roles", "value")
 
-    def __init__(self, places: list[Place], quote: str, lexicon: Lexicon) -> None:
+    def __init__(self, places: list[Place], quote: str, key: Key) -> None:
         self.place = place = places[0]
         self.value = place.value if len(places) == 1 else [each.value for each in places]
         self.quote = quote
-        keys = [key for key in place.trail if type(key) is str]
-        label = _entry_name(place)
+        self.kind = kind_of(self.value)
+        trail = place.trail
+        label = _entry_name(place) if len(trail) > 2 and type(trail[-2]) is int else None
         self.is_entry = label is not None
         """Whether it is the value of an entry in a name/value list."""
-        if label is not None:
-            keys[-1:] = [f"{place.trail[-1]} {label}"] if type(place.trail[-1]) is str else [*keys[-1:], label]
-        names = [name_of(key[:100], lexicon) for key in keys]
-        self.name = name_within(keys[-2][:100] if len(keys) > 1 else "", keys[-1][:100], lexicon)
-        self.concepts = frozenset().union(*[name.concepts for name in names])
-        """The words of its whole path."""
-        self.roles: Sides = {line: side for name in names for line, side in name.roles.items()}
+        for step in trail if label is None else (*trail[:-1], f"{trail[-1]}_{label}".removeprefix("1_")):
+            if type(step) is str:
+                key = key[step]
+        self.key = key
+        self.name = key.name
+        self.concepts = key.concepts
+        self.roles = key.roles
+
+
+def kind_of(value: Any) -> str:
+    """`flag`, `number`, `time`, `ip`, `address`, `text`, or a type's name. Only like values are mistaken for another."""
+    if type(value) is str:
+        if not value[:1].isdigit() and value[:1] != "-":
+            if len(value) < 8 and truth(value) is not None:
+                return "flag"
+            return "address" if "@" in value and " " not in value else "text"
+        if _IP.fullmatch(value):
+            return "ip"
+        if _DATE.match(value):
+            return "time"
+    elif type(value) is bool:
+        return "flag"
+    if (amount := number(value)) is not None:
+        return "time" if amount >= 10**9 and from_epoch(amount) else "number"
+    return type(value).__name__ if type(value) is not str else "address" if "@" in value else "text"
 
 
 def _entry_name(place: Place) -> str | None:
-    entry = place.parent
-    if not entry or not entry.trail or type(entry.trail[-1]) is not int:
+    entry = place.parent.value if place.parent else {}
+    key = name_key(entry)
+    if key is None or place.trail[-1] not in value_keys(entry):
         return None
-    key = name_key(entry.value)
-    if key is None or place.trail[-1] not in value_keys(entry.value):
-        return None
-    return entry.value[key] if type(entry.value[key]) is str else None
+    return entry[key] if type(entry[key]) is str else None

@@ -31,11 +31,8 @@ class Counts:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._texts = TextAmounts(context.known.text)
+        self.texts = TextAmounts(context.known.text)
         self._checked = 0
-
-    def stamps(self) -> list[int]:
-        return self._texts.stamps
 
     def contradiction(self, sentence: Sentence, cited: Any = None) -> str | None:
         for quantity in sentence.quantities:
@@ -57,7 +54,7 @@ class Counts:
         if any(field.hiding for field in fields):
             return None
         for field in self._context.fields.named_with(set(quantity.before[:1]))[:_MAX_FIELDS]:
-            if (measured := measure(field.value, field.name)) and quantity.fits(*measured):
+            if (measured := measure(field.value, field.key.name)) and quantity.fits(*measured):
                 return None  # "severity 9 finding"
         found: list[Amount] = []
         for amounts in (self._in_fields(quantity, fields), self._in_texts(quantity)):
@@ -71,7 +68,7 @@ class Counts:
         is_written = self._context.known.holds_number(quantity.amount)
         if quantity.unit and quantity.unit[0] == "time":
             spans, loosely = (
-                self._texts.spans,
+                self.texts.spans,
                 replace(quantity, relation="~") if quantity.relation == "=" else quantity,
             )
             if spans is None or any(loosely.fits(span, _SECONDS) or quantity.fits(span, _SECONDS) for span in spans):
@@ -94,18 +91,20 @@ class Counts:
             words = {"time": groups.timing, "size": groups.sizing, "share": groups.sharing}[quantity.unit[0]]
             return fields.named_with(words)
         if quantity.after[:1] == ["time"]:
-            return [field for field in fields.named_with({"count"}) if field.name.core - {"servic"} <= groups.general]
+            return [
+                field for field in fields.named_with({"count"}) if field.key.name.core - {"service"} <= groups.general
+            ]
         names = set(quantity.before[:1]) - groups.general - groups.light - groups.recording
         return fields.named_with(set(quantity.after) or names)
 
     def _in_fields(self, quantity: Quantity, fields: list[Field]) -> list[Amount]:
         found = []
         for field in fields:
-            if measured := measure(field.value, field.name):
+            if measured := measure(field.value, field.key.name):
                 found.append(Amount(*measured, field, self._is_named(field, quantity)))
             elif quantity.after and not quantity.unit and type(field.value) is list and (size := len(field.value)):
-                core = field.name.core
-                head = [word.concept for word in field.name.words if word.concept in core][-1:]
+                core = field.key.name.core
+                head = [word.concept for word in field.key.name.words if word.concept in core][-1:]
                 is_all = bool(core) and set(quantity.after[: len(core)]) == core
                 if not is_all and quantity.amount <= size:
                     found.append(Amount(quantity.amount, None, field))  # some of its members
@@ -117,7 +116,7 @@ class Counts:
         return found
 
     def _is_named(self, field: Field, quantity: Quantity) -> bool:
-        name, groups = field.name, self._context.lexicon.groups
+        name, groups = field.key.name, self._context.lexicon.groups
         if quantity.unit:
             about = name.core - groups.timing - groups.sharing
             return quantity.unit[0] == "size" or not about or not about.isdisjoint(quantity.before + quantity.after)
@@ -133,7 +132,7 @@ class Counts:
     def _in_texts(self, quantity: Quantity) -> Any:
         lexicon, text = self._context.lexicon, self._context.known.text
         if quantity.unit or any(concept[:4] in text for concept in quantity.after):
-            for amount, following, whole in self._texts.counted:
+            for amount, following, whole in self.texts.counted:
                 unit = unit_of(following[0])
                 if quantity.unit:
                     about = bool(unit and unit[0] == quantity.unit[0] and len(following[0]) > 1)
@@ -145,7 +144,7 @@ class Counts:
                 if about:
                     yield Amount(amount, unit, whole)
         if quantity.before and quantity.form == "digits" and not quantity.unit and quantity.before[0][:4] in text:
-            for amount, word, whole in self._texts.named:
+            for amount, word, whole in self.texts.named:
                 if lexicon.word(word).concept == quantity.before[0] and quantity.amount == int(quantity.amount):
                     yield Amount(amount, None, whole)
 

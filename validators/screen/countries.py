@@ -6,6 +6,7 @@ from typing import Final
 from claimledger.validators.context import Context
 from claimledger.validators.english import lists
 from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.words import NEGATION
 from claimledger.validators.screen.cited import Cited
 
 _NAMES: Final = lists.named("countries")
@@ -20,5 +21,5 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     named = _COUNTRY.findall(sentence.text)
     if not code or not named or any(_CODES[name.lower()] == code for name in named):
         return None
-    is_contrast = "negator" in sentence.kinds or not sentence.concepts.isdisjoint({"outsid", "abroad", "far", "usual"})
+    is_contrast = sentence.marks & NEGATION or not sentence.concepts.isdisjoint({"outside", "abroad", "far", "usual"})
     return None if is_contrast or cited.value in sentence.text else f'says "{named[0]}"'

@@ -1,16 +1,19 @@
 """The sentence gives another date or time of day than the cited timestamp."""
 
 import re
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Any, Final
 
 from claimledger.validators.context import Context
+from claimledger.validators.english.lists import KNOWN
 from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.words import IDENTIFIER, NUMBER
 from claimledger.validators.record.instants import from_epoch, instant
 from claimledger.validators.record.values import number
 from claimledger.validators.screen.cited import Cited
+from claimledger.validators.screen.counted import Counts
 
+_CALENDAR: Final = KNOWN["calendar"]
 _MONTHS: Final = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH: Final = (
     r"(?P<month>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
@@ -30,20 +33,21 @@ _INEXACT: Final = re.compile(
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    if "number" not in sentence.kinds and "identifier" not in sentence.kinds:
+    if not sentence.marks & (NUMBER | IDENTIFIER):
         return None
     moments = readings(cited.value)
     return said_otherwise(sentence.text, moments) if moments else None
 
 
-def unrecorded(reasoning: Sentence, stamps: Callable[[], list[int]]) -> str | None:
+def unrecorded(reasoning: Sentence, counts: Counts) -> str | None:
     """A date or time in the reasoning that is none of the record's timestamps."""
-    if "number" not in reasoning.kinds and ":" not in reasoning.text:
-        return None
     text = reasoning.text
-    if not (_CLOCK.search(text) or any(pattern.search(text) for pattern in _DATES)):
+    if not reasoning.marks & (NUMBER | IDENTIFIER):
         return None
-    moments = [datetime.fromtimestamp(stamp, UTC) for stamp in stamps() if 0 < stamp < 10**10]
+    has_date = reasoning.marks & NUMBER and not _CALENDAR.isdisjoint(reasoning.texts)
+    if not (has_date or (":" in text and _CLOCK.search(text)) or ("20" in text and _DATES[0].search(text))):
+        return None
+    moments = [datetime.fromtimestamp(stamp, UTC) for stamp in counts.texts.stamps if 0 < stamp < 10**10]
     said = said_otherwise(text, moments) if moments else None
     return f"{said}, which is none of the record's times" if said else None
 

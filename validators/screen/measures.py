@@ -1,12 +1,12 @@
 """The amounts that a record holds: in its fields, in its texts, and between its timestamps."""
 
 import re
-from functools import cached_property
 from itertools import combinations
 from typing import Any, Final
 
 from claimledger.validators.english.names import Name
 from claimledger.validators.english.quantities import CARDINALS, Unit, unit_of
+from claimledger.validators.lazy import lazy
 from claimledger.validators.record.instants import from_epoch, instant
 from claimledger.validators.record.values import number
 
@@ -44,7 +44,7 @@ class TextAmounts:
     def __init__(self, text: str) -> None:
         self._text = text
 
-    @cached_property
+    @lazy
     def counted(self) -> list[tuple[float, list[str], str]]:
         """ "4 signals": the amount, the words after it, and the whole."""
         return [
@@ -52,18 +52,18 @@ class TextAmounts:
             for m in list(_COUNTED.finditer(self._text))[:_MAX_KEPT]
         ]
 
-    @cached_property
+    @lazy
     def named(self) -> list[tuple[float, str, str]]:
         """ "Chrome/108": the amount, the word before it, and the whole."""
         return [(float(match[2]), match[1], match[0]) for match in list(_NAMED.finditer(self._text))[:_MAX_KEPT]]
 
-    @cached_property
+    @lazy
     def stamps(self) -> list[int]:
         """Each timestamp in seconds, as it is written, whatever its zone."""
         moments = [instant(text) or from_epoch(number(text) or 0) for text in set(_STAMP.findall(self._text))]  # type: ignore[arg-type]
         return sorted({int(moment.seconds) for moment in moments if moment})
 
-    @cached_property
+    @lazy
     def spans(self) -> list[int] | None:
         """The seconds between any two timestamps. None when there are so many that any span could be meant."""
         if len(self.stamps) > _MAX_STAMPS:

@@ -4,11 +4,12 @@ import re
 from typing import Final
 
 from claimledger.validators.context import Context
-from claimledger.validators.english.lexicon import Lexicon, Word
+from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.lists import GRAMMAR
-from claimledger.validators.english.names import Name
+from claimledger.validators.english.names import Name, name_of
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.english.stance import has_doubt, is_denied, is_switched_off, stances
+from claimledger.validators.english.words import NEGATION, Word
 from claimledger.validators.record.presence import Presence, presence, truth
 from claimledger.validators.screen.cited import Cited
 
@@ -18,12 +19,14 @@ _FLAG_KEY: Final = re.compile(r"(?:[iI]s|[hH]as)[A-Z_]|.*(?:[eE]nabled|[sS]ucces
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    if _only_points(sentence, cited):
+    if cited.kind == "text" and len(cited.value) > 16:
         return None
     flag = flag_of(cited)
+    if (flag is None and presence(cited.value) is Presence.SOMETHING) or _only_points(sentence, cited):
+        return None
     if flag is not None:
-        return OPPOSITE if opposes(sentence, cited.name, flag, context.lexicon) else None
-    if presence(cited.value) is not Presence.SOMETHING and _asserts_thing(sentence, cited, context.lexicon):
+        return OPPOSITE if opposes(sentence, cited.name, flag) else None
+    if _asserts_thing(sentence, cited, context.lexicon):
         return "says that there is something"
     return None
 
@@ -32,7 +35,7 @@ def _only_points(sentence: Sentence, cited: Cited) -> bool:
     """ "The MFA flag is recorded" speaks of the field, and not of what it holds."""
     content = [word for word in sentence.words if word.kind == "content" and word.concept not in cited.concepts]
     if not content:
-        return sentence.kinds.isdisjoint({"auxiliary", "negator"})
+        return not any(word.kind in ("auxiliary", "negator") for word in sentence.words)
     return all(word.text in _POINTING for word in content) and not {"as", "not", "no"} & sentence.concepts
 
 
@@ -43,11 +46,11 @@ def flag_of(cited: Cited) -> bool | None:
     return truth(value)
 
 
-def opposes(sentence: Sentence, name: Name, flag: bool, lexicon: Lexicon, strictly: bool = False) -> bool:
+def opposes(sentence: Sentence, name: Name, flag: bool, strictly: bool = False) -> bool:
     """Whether the sentence contradicts a flag. `strictly` asks that it use every word of the flag's name."""
-    groups = lexicon.groups
-    literal = sentence.concepts & {"true", "fals"}
-    if len(literal) == 1 and "negator" not in sentence.kinds and not strictly:
+    lexicon, groups = sentence.lexicon, sentence.lexicon.groups
+    literal = sentence.concepts & {"true", "false"}
+    if len(literal) == 1 and not sentence.marks & NEGATION and not strictly:
         return ("true" in literal) != flag
     holds = flag != name.negative
     words = [word for word in name.words if word.concept in name.core and word.kind == "content"]
@@ -110,11 +113,17 @@ def _is_quality(word: Word, sentence: Sentence) -> bool:
 def _asserts_thing(sentence: Sentence, cited: Cited, lexicon: Lexicon) -> bool:
     """ "The message had attachments", citing an empty list."""
     core, groups = cited.name.core - lexicon.groups.counting, lexicon.groups
-    if not core or not core <= sentence.concepts or core <= groups.general or sentence.kinds & {"negator", "number"}:
+    if (
+        not core
+        or not core <= sentence.concepts
+        or core <= groups.general
+        or sentence.marks & NEGATION
+        or sentence.quantities
+    ):
         return False
     is_counted = not cited.name.concepts.isdisjoint(groups.counting) or cited.name.words[-1].text.endswith("s")
     if cited.value in (0, "0") and not is_counted:
         return False
-    if type(cited.value) is str and not Name(cited.value, lexicon).concepts.isdisjoint(sentence.concepts):
+    if type(cited.value) is str and not name_of(cited.value, lexicon).concepts.isdisjoint(sentence.concepts):
         return False
     return not any(has_doubt(sentence, at, core) for at in range(len(sentence.words)))

@@ -2,14 +2,15 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Final
 
 from claimledger.validators.context import Context
-from claimledger.validators.english.lexicon import Lexicon, Word
+from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.english.stance import has_doubt, is_denied, stances
-from claimledger.validators.english.stems import stem
+from claimledger.validators.english.words import NEGATION, STATE, Word
 from claimledger.validators.json_text import embedded
 from claimledger.validators.record.presence import Presence, presence, truth
 from claimledger.validators.record.values import number
@@ -20,14 +21,19 @@ _LONGEST: Final = 400
 _JOINT: Final = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_/:=\"{}\[\]<>]|\.(?=\w)")
 _PRIVATE: Final = [ipaddress.ip_network(block) for block in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
 _IP: Final = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3}){3})(?::[0-9]+)?")
-_ORIGINS: Final = frozenset(map(stem, ("come", "made", "performed", "originate")))
-_REACHES: Final = frozenset({"internal", "external", "public", "privat"})
+_ORIGINS: Final = frozenset({"come", "make", "perform", "originate"})
+_REACHES: Final = frozenset({"internal", "external", "public", "private"})
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
     lexicon = context.lexicon
-    if "negator" in sentence.kinds and _denies_value(sentence, cited, lexicon):
-        return OPPOSITE
+    if not sentence.marks & (NEGATION | STATE):
+        return None
+    if sentence.marks & NEGATION:
+        if _denies_value(sentence, cited):
+            return OPPOSITE
+    elif cited.kind == "text" and not cited.quote and cited.value.lower() in sentence.lowered:
+        return None
     if implied := _implied_state(sentence, cited):
         return OPPOSITE if stances(sentence, lexicon.word(implied), True) == {False} else None
     if level := _wrong_level(sentence, cited):
@@ -35,19 +41,19 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     recorded = _read_cited(cited, lexicon)
     if recorded is None:
         return None
-    if opinion(sentence, recorded, cited.concepts, lexicon) is False:
+    if opinion(sentence, recorded, cited.concepts) is False:
         return OPPOSITE
     other = _alternative(sentence, recorded, cited)
     return f'says "{other.text}"' if other else None
 
 
-def _denies_value(sentence: Sentence, cited: Cited, lexicon: Lexicon) -> bool:
+def _denies_value(sentence: Sentence, cited: Cited) -> bool:
     """ "The user is not ana@example.com", citing that very address."""
     if cited.quote or type(cited.value) not in (str, int) or not (text := str(cited.value).lower().strip()):
         return False
-    if len(text) > _LONGEST or sentence.text.lower().count(text) != 1 or truth(text) is not None:
+    if len(text) > _LONGEST or sentence.lowered.count(text) != 1 or truth(text) is not None:
         return False
-    span = sentence.find(text, lexicon)
+    span = sentence.find(text)
     if not span or sentence.is_hedged(span.start):
         return False
     lead = [word for word in sentence.words[sentence.clause(span.start).start : span.start] if word.kind != "filler"]
@@ -58,7 +64,15 @@ def _denies_value(sentence: Sentence, cited: Cited, lexicon: Lexicon) -> bool:
 
 def read_text(text: str, lexicon: Lexicon) -> Sentence:
     """A recorded text as words, `NOT_APPLIED` and `notApplied` too."""
+    return _read_code(text, lexicon) if len(text) < 50 and text.isidentifier() else _read(text, lexicon)
+
+
+def _read(text: str, lexicon: Lexicon) -> Sentence:
     return Sentence(_JOINT.sub(" ", text).strip() or "-", lexicon)
+
+
+_read_code: Final = lru_cache(maxsize=20_000)(_read)
+"""One-word codes recur from record to record, so each is read once."""
 
 
 def _read_cited(cited: Cited, lexicon: Lexicon) -> Sentence | None:
@@ -78,8 +92,9 @@ def _read_cited(cited: Cited, lexicon: Lexicon) -> Sentence | None:
     return read_text(text, lexicon)
 
 
-def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str], lexicon: Lexicon) -> bool | None:
+def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str]) -> bool | None:
     """True if the sentence agrees with a state in the recorded text, False if it only disagrees, else None."""
+    lexicon = sentence.lexicon
     pairs = zip(recorded.words, recorded.negated, strict=True)
     content = [(word, not negated) for word, negated in pairs if word.kind == "content"]
     states = [(word, holds) for word, holds in content if word.states and word.concept not in lexicon.groups.event]
@@ -109,16 +124,16 @@ def _implied_state(sentence: Sentence, cited: Cited) -> str | None:
     names, value = cited.name.concepts, cited.value
     if type(value) is str and value[:1].isdigit() and (address := _IP.fullmatch(value)):
         return _reach(address[1]) if _describes_address(sentence) else None
-    if "error" in names and names <= {"error", "code", "messag", "status", "number"} and type(value) in (str, int):
+    if "error" in names and names <= {"error", "code", "message", "status", "number"} and type(value) in (str, int):
         return "fail" if presence(value) is Presence.SOMETHING else "success" if value in (0, "0") else None
-    if not names.isdisjoint({"status", "respons", "http"}) and len(code := str(value)) == 3 and code.isdigit():
+    if not names.isdisjoint({"status", "response", "http"}) and len(code := str(value)) == 3 and code.isdigit():
         return {"2": "success", "4": "reject", "5": "fail"}.get(code[0])
     return None
 
 
 def _wrong_level(sentence: Sentence, cited: Cited) -> str | None:
     """Whatever the scale of a score, 0 is not high and 80 is not low."""
-    if cited.name.concepts.isdisjoint({"scor", "confidenc", "certainty"}) or (score := number(cited.value)) is None:
+    if cited.name.concepts.isdisjoint({"score", "confidence", "certainty"}) or (score := number(cited.value)) is None:
         return None
     wrong = "high" if score == 0 else "low" if 70 <= score <= 100 else ""
     levels = {word.text for at, word in enumerate(sentence.words) if word.alternatives and not sentence.negated[at]}

@@ -1,0 +1,101 @@
+"""Reading what lies between two spaces."""
+
+import re
+from functools import lru_cache
+from typing import Final
+
+from claimledger.validators.english.lexicon import Lexicon
+from claimledger.validators.english.lists import KNOWN
+from claimledger.validators.english.words import IDENTIFIER, NUMBER, Word
+
+QUOTED: Final = "\ue000"
+"""Stands in for a quotation."""
+COMMA: Final = Word(",", "punctuation")
+
+_BREAK: Final = Word(";", "punctuation")
+_STOP: Final = Word(".", "punctuation")
+_BRACKET: Final = Word("(", "punctuation")
+_PUNCTUATION: Final = {",": COMMA, ".": _STOP, "!": _STOP, "?": _STOP, ")": _BRACKET}
+_QUOTATION: Final = Word(QUOTED, "quotation")
+_OPENING: Final = "([{<*\"'“‘`"
+_CLOSING: Final = ".,;:!?)]}>*\"'”’`"
+_NUMBER: Final = re.compile(r"[~$€£#]?(-?[0-9][0-9,]*+(?:\.[0-9]++)?)(?:-?(%|[a-z]{1,12})(?:-[a-z]+)?)?")
+_PLAIN: Final = re.compile(r"[^\W\d_]++(?:[-/'’][^\W\d_]++)*+")
+_ODD_WORDS: Final = frozenset({"2fa", "2sv", "e.g", "att&ck", "sha256", "sha1", "md5", "%"})
+_FAMILIAR: Final = KNOWN["term"] | KNOWN["calendar"]
+_MAX_REMEMBERED: Final = 50_000
+
+
+class Chunk:
+    """A word with its punctuation, or several that are joined by hyphens."""
+
+    __slots__ = ("bare", "is_notable", "marks", "may_identify", "may_name", "words")
+
+    def __init__(self, text: str, lexicon: Lexicon) -> None:
+        opened = text.lstrip(_OPENING)
+        bare = opened.rstrip(_CLOSING)
+        words = _words_of(bare.lower(), lexicon)
+        self.bare = bare = bare[:-2] if bare.endswith(("'s", "’s")) else bare
+        """Without punctuation, or a possessive."""
+        self.may_identify = len(bare) > 3 and not (bare.isalpha() and (bare[1:].islower() or bare.isupper()))
+        self.may_name = bare[:1].isupper() and _is_unfamiliar(bare.partition("-")[0], lexicon)
+        self.is_notable = self.may_identify or self.may_name
+        self.marks = 0
+        for word in words:
+            self.marks |= word.marks
+        if text[0] == "(":
+            words.insert(0, _BRACKET)
+        if text[-1] in _CLOSING and bare != "e.g":
+            closing = opened[len(opened.rstrip(_CLOSING)) :].strip("\"'”’`*")
+            words += [_PUNCTUATION.get(closing[-1], _BREAK)] if closing else []
+        self.words = words
+
+
+class Chunks(dict[str, Chunk]):
+    """Chunks by their text. Ordinary words are read once; identifiers and long numbers are never kept."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+
+    def __missing__(self, text: str) -> Chunk:
+        chunk = Chunk(text, self._lexicon)
+        if len(text) < 6 or (len(text) < 40 and not chunk.marks & (IDENTIFIER | NUMBER)) or text.isalpha():
+            if len(self) >= _MAX_REMEMBERED:
+                self.clear()
+            self[text] = chunk
+        return chunk
+
+
+@lru_cache(maxsize=64)
+def chunks_for(lexicon: Lexicon) -> Chunks:
+    return Chunks(lexicon)
+
+
+def _words_of(text: str, lexicon: Lexicon) -> list[Word]:
+    if text.isalpha() or text in _ODD_WORDS or text == "n/a":
+        return [lexicon.word(text)]
+    if "@" not in text and text.count(".") < 2:
+        if _PLAIN.fullmatch(text):
+            return _joined_words(text.replace("’", "'"), lexicon)
+        if (number := _NUMBER.fullmatch(text)) and number[2] != "password":
+            return [Word(number[1], "number", NUMBER), *([lexicon.word(number[2])] if number[2] else [])]
+    if QUOTED in text:
+        return [_QUOTATION]
+    return [Word(text.removesuffix("'s").removesuffix("’s"), "identifier", IDENTIFIER)] if text else []
+
+
+def _joined_words(text: str, lexicon: Lexicon) -> list[Word]:
+    if text.endswith("n't"):
+        verb = {"ca": "can", "wo": "will"}.get(text[:-3], text[:-3])
+        return [lexicon.word(verb), lexicon.word("not")]
+    if text.startswith(("no-", "not-", "zero-", "one-", "first-")) and text != "no-one":
+        return [Word(text)]  # "no-reply" denies nothing, and "one-time" counts nothing
+    text = text.replace("non-", "non").replace("-and-", "-").replace("/", "-or-").replace("'", "-")
+    return [lexicon.word(part) for part in text.split("-")]
+
+
+def _is_unfamiliar(name: str, lexicon: Lexicon) -> bool:
+    if not (2 < len(name) < 40 and name.isalpha()) or name.isupper() or name.lower() in _FAMILIAR:
+        return False
+    word = lexicon.word(name.lower())
+    return word.kind == "content" and not word.marks and not lexicon.knows(word.stem)

@@ -1,0 +1,53 @@
+"""The words of a key and of the keys above it. Records of one kind share their keys, so each is read once."""
+
+from functools import lru_cache
+from typing import Final
+
+from claimledger.validators.english.lexicon import Lexicon
+from claimledger.validators.english.names import Name, name_of
+from claimledger.validators.english.words import Sides
+
+_MAX_REMEMBERED: Final = 50_000
+_LONGEST: Final = 100
+
+
+class Key(dict[str, "Key"]):
+    """`key[text]` is the key beneath it."""
+
+    __slots__ = ("_count", "_lexicon", "concepts", "name", "parts", "roles", "text")
+
+    def __init__(self, text: str, parent: "Key | None", lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._count: list[int] = [0] if parent is None else parent._count
+        self.text = text
+        own = name_of(text, lexicon)
+        is_bare = parent is not None and bool(parent.text) and own.core <= lexicon.groups.switch
+        self.name: Name = name_of(f"{parent.text}_{text}", lexicon) if parent is not None and is_bare else own
+        """Its own words, with its parent's when it is only `items`, `count` or `enabled`."""
+        self.concepts: frozenset[str] = own.concepts if parent is None else parent.concepts | own.concepts
+        """The words of its whole path."""
+        self.roles: Sides = own.roles if parent is None else parent.roles | own.roles
+        """The roles of its whole path. The innermost wins."""
+        self.parts = self._parts()
+        """Those of its roles that a value can be given in a sentence."""
+
+    def __missing__(self, text: str) -> "Key":
+        key = Key(text[:_LONGEST], self, self._lexicon)
+        self._count[0] += 1
+        if self._count[0] > _MAX_REMEMBERED:
+            top_key.cache_clear()
+        elif len(text) <= _LONGEST:
+            self[text] = key
+        return key
+
+    def _parts(self) -> Sides:
+        role = self._lexicon.role
+        if not self.roles and self.name.core - {"email", "key"} == {"user"}:
+            return dict([role("actor")])  # in an audit event, a plain `user` is the one who acted
+        lines = {role(name)[0] for name in ("actor", "parent", "source", "old", "local")}
+        return {line: side for line, side in self.roles.items() if line in lines}
+
+
+@lru_cache(maxsize=64)
+def top_key(lexicon: Lexicon) -> Key:
+    return Key("", None, lexicon)

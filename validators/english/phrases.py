@@ -1,0 +1,100 @@
+"""The parts of a clause that a denial is made of."""
+
+from typing import Final
+
+from claimledger.validators.english.groups import Groups
+from claimledger.validators.english.words import Word
+
+_NOUN_KINDS: Final = frozenset({"content", "identifier", "number", "quotation"})
+_DEFINITE: Final = frozenset({"the", "this", "these", "that", "it", "its"})
+_PARTICIPLES: Final = frozenset({"present", "found", "seen", "shown", "given", "available", "set"})
+_FINITE: Final = frozenset({"appears", "appear", "exists", "exist", "took", "came", "went", "shows", "indicates"})
+_ALSO_NOUNS: Final = frozenset({"list", "log", "report", "note", "state"})
+_NOUN_ENDS: Final = ("notes", "lists", "logs", "documents", "reports", "ion", "ions")
+_THE_RECORD: Final = frozenset({"record", "event", "log", "entry", "field", "data"})
+
+
+def content(words: list[Word]) -> list[Word]:
+    return [word for word in words if word.kind in _NOUN_KINDS]
+
+
+def meaningful(words: list[Word], groups: Groups) -> list[Word]:
+    return [word for word in words if word.concept not in groups.light and word.concept not in groups.recording]
+
+
+def head_of(words: list[Word]) -> list[Word]:
+    """The first two words of "the address of the request"."""
+    for at, word in enumerate(words):
+        if at and (word.kind == "preposition" or word.text in ("that", "who", "which")):
+            return words[:at]
+    return words
+
+
+def without_setting(words: list[Word], of_record: bool) -> list[Word]:
+    """Drop "with the login" or "in this row", which point at the event and do not narrow the denial."""
+    for at, word in enumerate(words[:-1]):
+        if word.text in ("with", "on", "in", "for", "of") and words[at + 1].text in _DEFINITE:
+            return words[:at]
+        if word.text == "to" and of_record and words[at + 1].kind == "content":
+            return words[:at]
+    return words
+
+
+def noun_phrases(words: list[Word], groups: Groups) -> tuple[list[list[Word]], list[Word], bool]:
+    """The phrases of "a, b or c", what follows them, and whether they come with "sign of", "details" or the like."""
+    things: list[list[Word]] = [[]]
+    tail: list[Word] = []
+    traced = False
+    for at, word in enumerate(words):
+        thing = things[-1]
+        if word.text in ("or", "nor", ","):
+            things.append([])
+        elif word.kind == "preposition" and word.text != "in" and (not thing or thing[-1].concept in groups.trace):
+            traced = traced or bool(thing)
+            thing.clear()
+        elif not thing and (word.kind in ("filler", "idiom") or word.text in ("using", "having", "involving")):
+            continue
+        elif word.kind in _NOUN_KINDS and not (thing and _is_verb(words, at, groups)):
+            thing.append(word)
+        else:
+            tail = words[at:]
+            break
+    traced = traced or (len(things[-1]) > 1 and things[-1][-1].text in ("information", "details", "info"))
+    return [thing for thing in things if thing], tail, traced
+
+
+def _is_verb(words: list[Word], at: int, groups: Groups) -> bool:
+    word = words[at]
+    following = words[at + 1].kind if at + 1 < len(words) else ""
+    if following == "auxiliary":
+        return False
+    if (
+        word.text.endswith("ed")
+        or word.text in _PARTICIPLES
+        or (word.text.endswith("ing") and not meaningful([word], groups))
+    ):
+        return following != "content"
+    return word.text in _FINITE
+
+
+def is_about_record(before: list[Word], negator: str, after: list[Word], groups: Groups) -> bool:
+    """Whether a denial says that nothing was recorded, rather than that nothing happened."""
+    for at, word in enumerate(after):
+        if word.concept in groups.recording and word.kind == "content" and _reports(after, at, negator):
+            return True
+    texts = [word.text for word in after]
+    if "here" in texts or ("in" in texts and after[-1].concept in groups.document):
+        return True
+    subject = content(before) if before and before[-1].text != "that" else []
+    return bool(subject) and (
+        subject[-1].concept in groups.recording or any(w.text in _THE_RECORD for w in subject[:2])
+    )
+
+
+def _reports(words: list[Word], at: int, negator: str) -> bool:
+    """Not so the nouns in "any list" and "no notes", nor the verb in "was given access"."""
+    text = words[at].text
+    if text in ("given", "provided", "supplied"):
+        return negator != "never" and not (at + 1 < len(words) and words[at + 1].kind == "content")
+    is_noun = at > 0 and (words[at - 1].text in ("a", "an", "any") or (text in _ALSO_NOUNS))
+    return not is_noun and not text.endswith(_NOUN_ENDS)

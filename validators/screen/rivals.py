@@ -1,0 +1,36 @@
+"""What the screens share that find another field in a sentence than the cited one."""
+
+from typing import Any
+
+from claimledger.validators.context import Context
+from claimledger.validators.english.parts import roles_given
+from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.json_text import clip, show
+from claimledger.validators.record.fields import Field
+from claimledger.validators.record.hidden import holds_hidden
+from claimledger.validators.record.presence import truth
+from claimledger.validators.record.values import same
+from claimledger.validators.screen.cited import Cited
+
+
+def may_report(field: Field) -> bool:
+    return not field.hiding and type(field.value) is not dict and not holds_hidden(field.value)
+
+
+def is_true_too(sentence: Sentence, cited: Cited, value: Any) -> bool:
+    """The other field holds the same, or the sentence gives its value as well."""
+    theirs, ours = str(value).lower(), str(cited.quote or cited.value).lower()
+    if theirs == ours or (len(ours) > 3 and ours in theirs) or (cited.kind == "time" and theirs[:16] == ours[:16]):
+        return True
+    if truth(value) is None and theirs and theirs in sentence.lowered and (len(theirs) > 5 or theirs in sentence.texts):
+        return True
+    return same(cited.value, value)
+
+
+def describe(rival: Field, sentence: Sentence, cited: Cited, context: Context) -> str | None:
+    """None when the value has its right role after all, as in "the client connected to port 443"."""
+    span = sentence.find(str(cited.value).lower()[:200].strip() or "-")
+    for line, side in roles_given(sentence, span) if span else ():
+        if cited.roles.get(line, side) == side != rival.key.roles.get(line, side):
+            return None
+    return f"is about {clip(rival.place(context.view.root).path, 200)}, which is {show(rival.value, 200)}"
