@@ -31,20 +31,20 @@ class Settings(BaseModel):
 
     home: Path
     kafka: str | None = None
-    redis: str | None = Field(None, repr=False)
-    clickhouse: str | None = Field(None, repr=False)
+    redis: str | None = Field(default=None, repr=False)
+    clickhouse: str | None = Field(default=None, repr=False)
     """A server's URL. Without it, the embedded engine in the home."""
     console_url: str | None = None
     """Where `serve` answers."""
-    schema_registry: str | None = Field(None, repr=False)
-    prefix: str = Field("claimledger.", pattern=r"^[A-Za-z0-9._-]*$")
+    schema_registry: str | None = Field(default=None, repr=False)
+    prefix: str = Field(default="claimledger.", pattern=r"^[A-Za-z0-9._-]*$")
     """Of topics, consumer groups and Redis keys."""
     deadline_seconds: Positive = 900
     window_seconds: Annotated[float, Field(ge=0.1, le=10**9)] = 300
     horizon_seconds: Positive = 7 * 86_400
-    batch_size: int = Field(1000, ge=1, le=10_000)
+    batch_size: int = Field(default=1000, ge=1, le=10_000)
     create_topics: bool = True
-    partitions: int = Field(4, ge=1)
+    partitions: int = Field(default=4, ge=1)
     replication_factor: int = -1
     """-1 is the broker's default."""
     kafka_options: dict[str, str] = Field(default_factory=dict, repr=False)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Final, TypeVar
 
-from confluent_kafka import ConsumerGroupTopicPartitions, IsolationLevel, KafkaError, KafkaException, TopicPartition
+from confluent_kafka import Consumer, IsolationLevel, KafkaError, KafkaException, TopicPartition
 from confluent_kafka.admin import AdminClient, OffsetSpec  # type: ignore[attr-defined]
 from confluent_kafka.cimpl import NewTopic
 
@@ -43,6 +43,7 @@ class Broker:
         self.address = settings.require("kafka")
         self.codec = _codec(settings)
         self._last_error = ""
+        self._onlookers: dict[str, Consumer] = {}
         self._partitions: dict[str, tuple[float, list[Partition]]] = {}
 
     def config(self, defaults: dict[str, Any], required: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -161,18 +162,22 @@ class Broker:
         if timestamp <= 0:
             return self.starts(topics)
         ends = self.ends(topics)
-        found = self._offsets(topics, OffsetSpec.for_timestamp(timestamp))
+        found = self._offsets(topics, OffsetSpec.for_timestamp(timestamp), lowest=-1)
         return {
             partition: offset if (offset := found.get(partition, -1)) >= 0 else ends[partition] for partition in ends
         }
 
-    def _offsets(self, topics: Iterable[str], spec: Any) -> Offsets:
+    def _offsets(self, topics: Iterable[str], spec: Any, lowest: int = 0) -> Offsets:
         request = {self.topic_partition(partition): spec for partition in self.partitions(topics)}
 
         def ask() -> Offsets:
             level = IsolationLevel.READ_UNCOMMITTED
             answers = self.admin.list_offsets(request, isolation_level=level, request_timeout=TIMEOUT)
-            return {(self.short_name(at.topic), at.partition): answer.result().offset for at, answer in answers.items()}
+            found = {(self.short_name(at.topic), at.partition): each.result().offset for at, each in answers.items()}
+            # A connection that breaks in mid-request gives -1001 and no error, which would read as "nothing there".
+            if len(found) < len(request) or min(found.values(), default=0) < lowest:
+                raise KafkaException(KafkaError(KafkaError.OFFSET_NOT_AVAILABLE, "the broker gave no offset"))
+            return found
 
         return self._patiently(ask)
 
@@ -181,9 +186,7 @@ class Broker:
         asked = [self.topic_partition(partition) for partition in self.partitions(topics)]
 
         def ask() -> list[TopicPartition]:
-            request = ConsumerGroupTopicPartitions(self.full_name(group), asked)
-            (answer,) = self.admin.list_consumer_group_offsets([request], request_timeout=TIMEOUT).values()
-            found = answer.result().topic_partitions
+            found = self._onlooker(group).committed(asked, TIMEOUT)
             if failed := [at.error for at in found if at.error]:
                 raise KafkaException(failed[0])
             return [at for at in found if at.offset >= 0]
@@ -191,6 +194,14 @@ class Broker:
         return {
             (self.short_name(at.topic), at.partition): (at.offset, at.metadata or "") for at in self._patiently(ask)
         }
+
+    def _onlooker(self, group: str) -> Consumer:
+        """It never joins the group. The admin client can ask too, but not once the coordinator has restarted."""
+        if group not in self._onlookers:
+            required = {"group.id": self.full_name(group), "enable.auto.commit": False}
+            self._onlookers[group] = Consumer(self.config({}, required))
+        self._onlookers[group].poll(0)  # or its errors would pile up
+        return self._onlookers[group]
 
     def _patiently(self, ask: Callable[[], AnswerT]) -> AnswerT:
         """Asks again while a leader or a coordinator is being chosen, as just after a topic was created."""
