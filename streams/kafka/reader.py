@@ -135,7 +135,9 @@ class Reader:
         asked = [TopicPartition(full_name(topic), number, at, metadata) for (topic, number), at in offsets.items()]
         if asked:
             with self._broker.asking():
-                self._consumer.commit(offsets=asked, asynchronous=False)
+                results = self._consumer.commit(offsets=asked, asynchronous=False)
+            if failed := [at.error for at in results if at.error]:
+                raise self._broker.outage(f"a commit failed: {failed[0].str()}")
 
     def read(self, starts: Mapping[Partition, int], ends: Mapping[Partition, int]) -> Iterator[list[Message]]:
         """Everything from `starts` up to `ends`, in batches. Raises OutageError when reading stalls."""
