@@ -21,27 +21,22 @@ class Citation:
     """One of the model's claims, and what the checks have learnt about it so far."""
 
     def __init__(self, index: int, given: Any, read_sentence: bool) -> None:
-        keys = given if type(given) is dict else {}
-        sentence, field, quote, absent = keys.get("claim"), keys.get("field"), keys.get("quote"), keys.get("absent")
-        if type(given) is str:
-            sentence = given
+        keys = given if type(given) is dict else {"claim": given}
+        sentence, field = keys.get("claim"), keys.get("field")
         self.index = index
         self.sentence: str = sentence if read_sentence and type(sentence) is str else ""
         self.field: str = field if type(field) is str else ""
-        self.quote: str = quote if type(quote) is str and quote.strip() else ""
-        self.absent: str = absent.strip() if type(absent) is str else ""
         self.item: Any = keys.get("item")
         self.value: Any = keys.get("value")
-        # Structured output fills the keys of the other forms with null.
-        self.has_value = "value" in keys and (self.value is not None or not (self.quote or self.absent))
-        self.cites = bool(self.field.strip()) and (self.has_value or bool(self.quote))
-        self.form = "absent" if self.absent else "malformed" if not self.cites else "quote" if self.quote else "value"
-        if (
-            (read_sentence and sentence is not None and type(sentence) is not str)
-            or (quote is not None and type(quote) is not str)
-            or (absent and type(absent) is not str)
-        ):
-            self.form, self.cites, self.absent = "malformed", False, ""
+        self.has_value = "value" in keys
+        self.quote = self.absent = ""
+        self.form = "value" if self.has_value and self.field.strip() else "malformed"
+        if "quote" in keys or "absent" in keys:
+            self._read_other_forms(keys.get("quote"), keys.get("absent"))
+        if read_sentence and sentence is not None and type(sentence) is not str:
+            self.form, self.absent = "malformed", ""
+        self.cites = self.form != "malformed" and bool(self.field) and (self.has_value or bool(self.quote))
+        """Whether it has a field and a value or a quote, as a claim that declares a denial may too."""
 
         self.scope: Place | None = None
         """The evidence item that `item` names."""
@@ -50,6 +45,19 @@ class Citation:
         self.path: str | None = None
         self.recorded: str | None = None
         self.fact: str | None = None
+        self.is_copy = False
+        """Whether the value is cited exactly as it is recorded."""
+
+    def _read_other_forms(self, quote: Any, absent: Any) -> None:
+        """Structured output fills the keys of the forms that are not used with null."""
+        if (quote is not None and type(quote) is not str) or (absent and type(absent) is not str):
+            self.form = "malformed"
+            return
+        self.quote = quote if quote and quote.strip() else ""
+        self.absent = absent.strip() if absent else ""
+        if self.absent or (self.quote and self.field.strip()):
+            self.form = "absent" if self.absent else "quote"
+            self.has_value = self.value is not None
 
     @property
     def cited(self) -> str | None:

@@ -123,8 +123,9 @@ def encodable(text: str) -> str:
 
 
 def clip(text: str, limit: int = MAX_SHOWN) -> str:
+    """Text that is bounded and encodable."""
     if len(text) > limit:
-        text = text[:limit] + "…"
+        return encodable(text[:limit]) + "…"
     return text if text.isascii() else encodable(text)
 
 

@@ -108,6 +108,11 @@ class Procedure(Settings):
         """SHA-256 of `text`, in hex."""
         return hashlib.sha256(self.text.encode()).hexdigest()
 
+    @cached_property
+    def denying_verdicts(self) -> tuple[str, ...]:
+        """Verdicts such as "No violation", case-folded."""
+        return tuple(verdict for verdict in map(fold, self.verdicts) if verdict.startswith(("no ", "not ")))
+
     @property
     def lexicon(self) -> Lexicon:
         """The screen's word lists, with this procedure's `words`."""

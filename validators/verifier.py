@@ -103,7 +103,7 @@ def _claim(citation: Citation, result: str | None) -> dict[str, Any]:
         "field": clip(citation.absent or citation.field) or None,
         "item": item,
         "path": citation.path,
-        "cited": citation.cited,
+        "cited": citation.recorded if citation.is_copy else citation.cited,
         "recorded": citation.recorded,
         "result": result or ("grounded" if citation.fact else "checker_error"),
     }

@@ -35,7 +35,7 @@ def _declared(citation: Citation, context: Context) -> Iterator[Finding]:
 
 def _spoken(denial: Denial, citation: Citation | None, context: Context) -> Finding | None:
     mode, is_declared = context.procedure.denials, bool(citation and citation.absent)
-    if denial.absolute and any(" " in v and denial.text.startswith(v.lower()) for v in context.procedure.verdicts):
+    if context.procedure.denying_verdicts and denial.text.startswith(context.procedure.denying_verdicts):
         return None  # naming the verdict "No violation" denies nothing
     outcome = weigh_spoken(denial, citation, context)
     if mode == "forbidden" and not is_declared and (denial.absolute or (outcome and not citation)):

@@ -63,6 +63,7 @@ def _proves_plainly(citation: Citation, place: Place) -> bool:
     if not citation.quote:
         if type(value) is type(citation.value) and value == citation.value:
             _prove(citation, [place])
+            citation.is_copy = type(value) is not float
     elif not citation.has_value and type(value) is str and (found := excerpt(citation.quote, value)):
         _prove(citation, [place], found)
     return bool(citation.places)

@@ -6,6 +6,7 @@ from typing import Final
 
 from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Context, finding_about
+from claimledger.validators.english.words import NOTABLE
 from claimledger.validators.json_text import show
 from claimledger.validators.record.values import fold
 
@@ -22,9 +23,8 @@ def check(context: Context) -> Iterator[Finding]:
     known = context.known
     seen: set[str] = set()
     for sentence, citation in context.sentences:
-        for at, chunk in sentence.notable:
-            name = chunk.bare.partition("-")[0]
-            if not chunk.may_name or name in seen or len(seen) > _MAX_NAMES:
+        for at, chunk in sentence.notable if sentence.marks & NOTABLE else ():
+            if not chunk.may_name or (name := chunk.bare.partition("-")[0]) in seen or len(seen) > _MAX_NAMES:
                 continue
             folded = fold(name)
             if _is_in(folded, known.text) or not _is_name(name, sentence.written, at):

@@ -52,7 +52,8 @@ def check(context: Context) -> Iterator[Finding]:
                 if reason := screen(sentence, cited, context):
                     break
             else:
-                reason = counts.contradiction(sentence, cited.quote or cited.value) or cast.contradiction(sentence)
+                reason = counts.contradiction(sentence, cited.quote or cited.value) if sentence.quantities else None
+                reason = reason or (cast.contradiction(sentence) if cast.mentioned else None)
             if reason:
                 message = f"The citation shows that {clip(citation.fact or '', 400)}, but its sentence {reason}."
                 yield citation.finding("sentence_mismatch", message)

@@ -6,7 +6,7 @@ from typing import Final
 
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.lists import KNOWN
-from claimledger.validators.english.words import IDENTIFIER, NUMBER, Word
+from claimledger.validators.english.words import IDENTIFIER, NOTABLE, NUMBER, Word
 
 QUOTED: Final = "\ue000"
 """Stands in for a quotation."""
@@ -40,7 +40,7 @@ class Chunk:
         self.may_identify = len(bare) > 3 and not (bare.isalpha() and (bare[1:].islower() or bare.isupper()))
         self.may_name = bare[:1].isupper() and _is_unfamiliar(bare.partition("-")[0], lexicon)
         self.is_notable = self.may_identify or self.may_name
-        self.marks = 0
+        self.marks = NOTABLE if self.is_notable else 0
         for word in words:
             self.marks |= word.marks
         if text[0] == "(":

@@ -1,8 +1,10 @@
 """The denials in a sentence: what each says is absent, and whether it speaks of the world or of the record."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Final
 
+from claimledger.validators.english.chunks import QUOTED
 from claimledger.validators.english.lists import GRAMMAR
 from claimledger.validators.english.phrases import (
     content,
@@ -39,12 +41,12 @@ class Denial:
 
     @property
     def text(self) -> str:
-        return " ".join(["…" if word.kind == "quotation" else word.text for word in self.words[:20]]).replace(" ,", ",")
+        return " ".join(map(attrgetter("text"), self.words[:20])).replace(" ,", ",").replace(QUOTED, "…")
 
 
 def denials_in(sentence: Sentence) -> list[Denial]:
     found: list[Denial] = []
-    for at in [at for at, word in enumerate(sentence.words) if word.marks & DENYING]:
+    for at in sentence.marked(DENYING):
         if not sentence.is_hedged(at):
             text = sentence.words[at].text
             found += _after_negator(sentence, at) if text in _ABSENCE or text in _NOT else _said_absent(sentence, at)

@@ -20,6 +20,7 @@ class Groups:
     getting: frozenset[str]
     light: frozenset[str]
     limit: frozenset[str]
+    marked: frozenset[str]
     modifier: frozenset[str]
     moving: frozenset[str]
     off: frozenset[str]

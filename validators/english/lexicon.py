@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import attrgetter
 from typing import Final
 
 from claimledger.validators.english import lists
@@ -50,9 +51,16 @@ class Lexicon:
         self._phrases = {tuple(key.split()): key for key in self._concepts if " " in key}
         for name in (*_FUNCTION_KINDS, "hedge", "lacking"):
             self._phrases |= {tuple(_key(entry).split()): entry for entry in GRAMMAR[name] if " " in entry}
-        self._followers: dict[str, frozenset[str]] = {}
-        for first, second, *_ in self._phrases:
-            self._followers[first] = self._followers.get(first, frozenset()) | {second}
+        self._starts = {stems[:2] for stems in self._phrases}
+        self.phrase_starts = {
+            (a, b) for first, second in self._starts for a in self._read(first) for b in self._read(second)
+        }
+        """The concepts that the first two words of a set phrase may have."""
+        self.kin = {
+            concept: frozenset(other for other, lines in self._states.items() if not lines.keys().isdisjoint(own))
+            for concept, own in self._states.items()
+        }
+        """For each state: itself, its synonyms and its opposites."""
 
     def knows(self, stem: str) -> bool:
         """Whether any list has a word with this stem."""
@@ -76,7 +84,7 @@ class Lexicon:
         """The words, with each set phrase made one. The same list when there is none."""
         joined: list[Word] = []
         done = 0
-        for at in [at for at, (word, following) in enumerate(pairwise(words)) if following.stem in word.followers]:
+        for at in compress(count(), map(self._starts.__contains__, pairwise(map(attrgetter("stem"), words)))):
             if at < done or _is_about_logging(words[at : at + 3]):
                 continue
             stems = tuple([word.stem for word in words[at : at + 4]])
@@ -90,8 +98,6 @@ class Lexicon:
     def _define(self, text: str) -> Word:
         word = Word(text, next((kind for kind in _FUNCTION_KINDS if text in GRAMMAR[kind]), "content"))
         word.stem = base = stem(text) if " " not in text else _key(text) if word.kind == "negator" else text
-        word.hedges = text in GRAMMAR["hedge"]
-        word.followers = self._followers.get(base, frozenset())
         if word.kind == "content" and (prefixed := _NEGATIVE_PREFIX.fullmatch(text)):
             word.negative, base = True, stem(prefixed[1])
         is_content = word.kind == "content" or " " in text
@@ -107,9 +113,14 @@ class Lexicon:
             | STATE * bool(word.states or word.alternatives)
             | ROLE * bool(word.roles)
             | NUMBER * (text in QUANTITY_WORDS)
-            | HEDGE * word.hedges
+            | HEDGE * (text in GRAMMAR["hedge"])
         )
         return word
+
+    def _read(self, base: str) -> set[str]:
+        """The concepts of the words with this stem. A function word is its own concept."""
+        functions = {text for kind in _FUNCTION_KINDS for text in GRAMMAR[kind] if text.startswith(base[:-1])}
+        return {self._concepts.get(base, base), *(text for text in functions if stem(text) == base)}
 
     def _concept(self, entry: str) -> str:
         return self._concepts.setdefault(_key(entry), entry.lower())

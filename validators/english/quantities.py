@@ -5,7 +5,7 @@ from typing import Final
 
 from claimledger.validators.english import lists
 from claimledger.validators.english.stems import singular
-from claimledger.validators.english.words import ENDS_CLAUSE, NUMBER, Word
+from claimledger.validators.english.words import ENDS_CLAUSE, Word
 
 _SMALL: Final = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -46,6 +46,18 @@ _BEFORE: Final = {
     "upwards of": ">=",
 }
 _LEADS: Final = frozenset({"half", *(phrase.split()[-1] for phrase in _BEFORE)}) - {"to", "of"}
+_COMPARES: Final = _LEADS | {
+    "up",
+    "close",
+    "excess",
+    "upwards",
+    "out",
+    "no",
+    "not",
+    "never",
+    "rather than",
+    "instead of",
+}
 _AFTER: Final = {"more": ">=", "higher": ">=", "above": ">=", "fewer": "<=", "less": "<=", "lower": "<=", "below": "<="}
 _OPPOSITE: Final = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "!=", "~": "!="}
 
@@ -112,9 +124,9 @@ class Quantity:
         return (amount > self.amount) == (">" in self.relation)
 
 
-def quantities_in(words: list[Word]) -> list[Quantity]:
+def quantities_in(words: list[Word], starts: list[int]) -> list[Quantity]:
     found: list[Quantity] = []
-    for at in [at for at, word in enumerate(words) if word.marks & NUMBER]:
+    for at in starts:
         if (not found or at >= found[-1].end) and (quantity := _read(words, at)):
             _compare(quantity, words)
             _label(quantity, words)
@@ -168,10 +180,12 @@ def _read(words: list[Word], at: int) -> Quantity | None:
 
 
 def _compare(quantity: Quantity, words: list[Word]) -> None:
-    before = [word.text for word in words[max(0, quantity.start - 6) : quantity.start]]
+    before = [word.text for word in words[max(0, quantity.start - 5) : quantity.start]]
+    after = [word.text for word in words[quantity.end : quantity.end + 2]]
+    if _COMPARES.isdisjoint(before) and "or" not in after:
+        return
     while before and before[-1] in ("a", "an", "the"):
         before.pop()
-    after = [word.text for word in words[quantity.end : quantity.end + 2]]
     if before[-1:] == ["half"]:
         quantity.amount /= 2
         before.pop()

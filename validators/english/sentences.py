@@ -1,12 +1,16 @@
 """A model's sentence as words, with the reach of each negation."""
 
 import re
+from collections.abc import Set
+from functools import reduce
+from itertools import chain, compress, count, pairwise
+from operator import attrgetter, or_
 from typing import Final
 
 from claimledger.validators.english.chunks import COMMA, QUOTED, Chunk, chunks_for
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.quantities import Quantity, quantities_in
-from claimledger.validators.english.words import ENDS_CLAUSE, HEDGE, NEGATION, NUMBER, Word
+from claimledger.validators.english.words import ENDS_CLAUSE, HEDGE, NEGATION, NOTABLE, NUMBER, Word
 from claimledger.validators.lazy import lazy
 
 _QUOTATION: Final = re.compile(
@@ -14,6 +18,8 @@ _QUOTATION: Final = re.compile(
     r"""|['‘](?<![\w'’]['‘])(?=\S)((?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}+)(?<=\S)['’](?!\w)"""
 )
 _DASH: Final = re.compile(r"[—\n]|\s[–-]\s")
+_WORDS, _MARKS, _CONCEPT, _TEXT = map(attrgetter, ("words", "marks", "concept", "text"))
+_IS_NOTABLE, _IS_NEGATIVE = attrgetter("is_notable"), attrgetter("negative")
 _REACH: Final = 40
 """Words each way. It keeps the work linear for text without punctuation."""
 
@@ -31,32 +37,40 @@ class Sentence:
             text = _QUOTATION.sub(self._set_aside, text)
         if not is_plain or "\n" in text or " - " in text:
             text = _DASH.sub(" ; ", text)
-        self.written = text.split()
+        self.written = text.split() or ["-"]
         """What lies between spaces."""
-        self.notable: list[tuple[int, Chunk]] = []
-        """The chunks that may be a name or an identifier, with their positions in `written`."""
-        words: list[Word] = []
-        marks = 0
-        for at, chunk in enumerate(map(chunks_for(lexicon).__getitem__, self.written)):
-            words += chunk.words
-            marks |= chunk.marks
-            if chunk.is_notable:
-                self.notable.append((at, chunk))
-        self.words = lexicon.with_phrases(words)
-        if self.words is not words:
-            marks = 0
-            for word in self.words:
-                marks |= word.marks
+        # This runs for every word of every answer, so the loops are left to built-in functions.
+        self.chunks = list(map(chunks_for(lexicon).__getitem__, self.written))
+        words = list(chain.from_iterable(map(_WORDS, self.chunks)))
+        concepts = list(map(_CONCEPT, words))
+        marks: int = reduce(or_, map(_MARKS, self.chunks))
+        if not lexicon.phrase_starts.isdisjoint(pairwise(concepts)):
+            words = lexicon.with_phrases(words)
+            concepts = list(map(_CONCEPT, words))
+            marks = reduce(or_, map(_MARKS, words), marks & NOTABLE)
+        self.words: list[Word] = words
         self.marks = marks
         """Those of all its words."""
-        self.concepts = {word.concept for word in self.words}
-        self.negated = self._negations() if marks & NEGATION else [False] * len(self.words)
+        self.concepts: set[str] = set(concepts)
+        self.negated = self._negations() if marks & NEGATION else [False] * len(words)
         """For each word, whether a negator earlier in its clause, or its own prefix, turns it."""
-        self.quantities: list[Quantity] = quantities_in(self.words) if marks & NUMBER else []
+        self.quantities: list[Quantity] = quantities_in(words, self.marked(NUMBER)) if marks & NUMBER else []
 
     @lazy
     def texts(self) -> list[str]:
-        return [word.text for word in self.words]
+        return list(map(_TEXT, self.words))
+
+    @lazy
+    def notable(self) -> list[tuple[int, Chunk]]:
+        """The chunks that may be a name or an identifier, with their positions in `written`."""
+        return list(compress(enumerate(self.chunks), map(_IS_NOTABLE, self.chunks)))
+
+    def marked(self, mark: int) -> list[int]:
+        """The positions of the words that have a mark."""
+        return list(compress(count(), map(mark.__and__, map(_MARKS, self.words))))
+
+    def positions(self, concepts: Set[str]) -> list[int]:
+        return list(compress(count(), map(concepts.__contains__, map(_CONCEPT, self.words))))
 
     def find(self, text: str) -> range | None:
         """The positions of the first mention of a lower-case text."""
@@ -82,7 +96,7 @@ class Sentence:
     def is_hedged(self, at: int) -> bool:
         """Whether a word lies in a condition, a guess or advice."""
         for word in reversed(self.words[max(0, at - _REACH) : at]) if self.marks & HEDGE else ():
-            if word.hedges:
+            if word.marks & HEDGE:
                 return True
             if word.kind in ENDS_CLAUSE and word.text not in ("and", "who", "when", "where"):
                 return False
@@ -93,15 +107,17 @@ class Sentence:
         return QUOTED
 
     def _negations(self) -> list[bool]:
-        flags, active = [], False
-        for at, word in enumerate(self.words):
-            if word.kind == "negator":
-                flags.append(active and bool(word.states))  # "failed to" says that it failed
-                active = True
+        words = self.words
+        flags: list[bool] = list(map(_IS_NEGATIVE, words))
+        end = 0
+        for at in self.marked(NEGATION):
+            if at < end or words[at].kind != "negator":
                 continue
-            if active and word.kind in ENDS_CLAUSE and not self._continues(at):
-                active = False
-            flags.append(active != word.negative)
+            end = at + 1
+            while end < len(words) and ((word := words[end]).kind not in ENDS_CLAUSE or self._continues(end)):
+                # A negator is not itself negated, unless it has a meaning of its own: "not failed to".
+                flags[end] = bool(word.states) if word.kind == "negator" else not flags[end]
+                end += 1
         return flags
 
     def _continues(self, at: int) -> bool:

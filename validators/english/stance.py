@@ -5,7 +5,7 @@ from typing import Final
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.lists import GRAMMAR
 from claimledger.validators.english.sentences import Sentence
-from claimledger.validators.english.words import Word
+from claimledger.validators.english.words import HEDGE, Word
 
 _LACKING: Final = GRAMMAR["lacking"]
 _WEAK: Final = GRAMMAR["weak_state"]
@@ -15,12 +15,11 @@ _PLAINLY_OFF: Final = frozenset({"false", "off", "absent", "missing", "skipped",
 def stances(sentence: Sentence, word: Word, holds: bool) -> set[bool]:
     """For each mention of the word's state or of its opposite, whether that agrees with `holds`."""
     found = set()
-    concept, lines = word.concept, word.states.keys()
-    for at, other in [
-        (at, other)
-        for at, other in enumerate(sentence.words)
-        if other.concept == concept or (other.states and not lines.isdisjoint(other.states)) or other.text == "on"
-    ]:
+    kin = sentence.lexicon.kin.get(word.concept) or {word.concept}
+    if word.concept in ("enable", "disable"):
+        kin = kin | {"on"}
+    for at in () if kin.isdisjoint(sentence.concepts) else sentence.positions(kin):
+        other = sentence.words[at]
         if other.concept == word.concept:
             same = True
         elif other.text == "on" and word.concept in ("enable", "disable") and at + 1 == sentence.clause(at).stop:
@@ -95,7 +94,7 @@ def has_doubt(sentence: Sentence, at: int, own: frozenset[str] = frozenset()) ->
         return True
     span = sentence.clause(at)
     for word in sentence.words[max(0, span.start - 1) : span.stop]:
-        if word.kind in ("negator", "quotation") or word.negative or word.hedges or word.text in _LACKING:
+        if word.kind in ("negator", "quotation") or word.negative or word.marks & HEDGE or word.text in _LACKING:
             return True
         is_own = word is sentence.words[at] or word.concept in own
         if word.text in ("before", "until") or (1 in word.states.values() and not is_own):

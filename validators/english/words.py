@@ -12,6 +12,8 @@ ROLE: Final = 8
 NUMBER: Final = 16
 IDENTIFIER: Final = 32
 HEDGE: Final = 64
+NOTABLE: Final = 128
+"""Written like a name or an identifier."""
 
 ENDS_CLAUSE: Final = frozenset({"punctuation", "boundary"})
 
@@ -25,17 +27,26 @@ Role = tuple[int, int]
 class Word:
     """A word or a set phrase. The lexicon fills in what its lists say; one object serves every use of the word."""
 
-    negative = False
-    """It has a prefix such as "un". Its concept is that of the word without."""
-    hedges = False
-    followers: frozenset[str] = frozenset()
-    """The stems that would make it the start of a set phrase."""
+    __slots__ = (
+        "alternatives",
+        "concept",
+        "kind",
+        "marks",
+        "name_roles",
+        "negative",
+        "roles",
+        "states",
+        "stem",
+        "text",
+    )
 
     def __init__(self, text: str, kind: str = "content", marks: int = 0) -> None:
         self.text = self.stem = self.concept = text
         self.kind = kind
         """`content`, `number`, `identifier`, `quotation`, `punctuation`, or a list's name in grammar.txt."""
         self.marks = marks
+        self.negative = False
+        """It has a prefix such as "un". Its concept is that of the word without."""
         self.states: Sides = {}
         self.alternatives: Sides = {}
         self.roles: Sides = {}

@@ -1,6 +1,8 @@
 """A record's fields, found by the words of their names. Built only when a sentence needs it."""
 
 from collections.abc import Set
+from itertools import compress
+from operator import attrgetter, not_
 from typing import Any, Final
 
 from claimledger.schemas.limits import MAX_DEPTH
@@ -50,7 +52,8 @@ class Fields:
         self.start = start
         self.all: list[Field] = []
         self._add(start.value, (), None, top_key(lexicon), start.hiding, len(start.trail))
-        self.concepts: frozenset[str] = frozenset().union(*{field.key.name.concepts for field in self.all})
+        self._names: list[frozenset[str]] = list(map(attrgetter("key.name.concepts"), self.all))
+        self.concepts: frozenset[str] = frozenset().union(*self._names)
         """Every word in any name."""
 
     def named_with(self, concepts: Set[str]) -> list[Field]:
@@ -59,7 +62,7 @@ class Fields:
         if not wanted:
             return []
         if len(self.all) <= _FEW:
-            return [field for field in self.all if not wanted.isdisjoint(field.key.name.concepts)]
+            return list(compress(self.all, map(not_, map(wanted.isdisjoint, self._names))))
         return list(dict.fromkeys(field for concept in sorted(wanted) for field in self._by_concept[concept]))
 
     @lazy

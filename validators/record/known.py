@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from html import unescape
+from itertools import filterfalse
 from typing import Any, Final
 from urllib.parse import unquote
 
@@ -16,7 +17,7 @@ from claimledger.validators.record.hidden import Hidden
 from claimledger.validators.record.values import fold
 from claimledger.validators.record.view import View
 
-_BASE64: Final = re.compile(r"[A-Za-z0-9+/_-]{8,}+")
+_BASE64: Final = re.compile(r"[A-Za-z0-9+/_-]{8,}+(?!\"?:)")
 _ADDRESS: Final = re.compile(
     r"(?<![\w.])[0-9]{1,3}(?:\.[0-9]{1,3}){3}(?![\w]|\.[0-9])|(?<![\w:])[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}"
 )
@@ -29,13 +30,15 @@ class Known:
     def __init__(self, view: View, procedure_text: str) -> None:
         self._view = view
         self._procedure_text = procedure_text
-        # A record without escapes or hidden parts can be searched as it came.
-        self.text = fold(view.text if not view.hides and "\\" not in view.text else self._written)
+        # The record's own text will do for a first look, unless it has hidden parts.
+        self.text = fold(self._written if view.hides else view.text)
 
     def texts(self) -> Iterator[str]:
-        """The record's text, the procedure's, then what is encoded in the record. The costly one comes last."""
+        """The record's text, the procedure's, then what is escaped or encoded in the record. The costly come last."""
         yield self.text
         yield self._procedure_text
+        if not self._view.hides and "\\" in self.text:
+            yield self._unescaped
         yield self._decoded
 
     def holds_number(self, amount: float) -> bool:
@@ -57,9 +60,15 @@ class Known:
         return "\n".join(parts)
 
     @lazy
+    def _unescaped(self) -> str:
+        return fold(self._written)
+
+    @lazy
     def _decoded(self) -> str:
         text = self._written if self._view.hides or "\\" in self._view.text else self._view.text
-        parts = [decoded for run in set(_BASE64.findall(text)) for decoded in _from_base64(run)]
+        parts = [
+            decoded for run in filterfalse(str.islower, set(_BASE64.findall(text))) for decoded in _from_base64(run)
+        ]
         if "%" in text:
             parts.append(unquote(text))
         if "&" in text:
@@ -96,7 +105,7 @@ def _collect(node: Any, parts: list[str]) -> None:
 
 def _from_base64(run: str) -> list[str]:
     """The text that a run of Base64 holds, as UTF-8 or, as PowerShell writes it, UTF-16."""
-    if run.islower() or run[1:].islower() or len(run) % 4 == 1:
+    if run[1:].islower() or len(run) % 4 == 1:
         return []
     try:
         data = base64.b64decode(run.translate(_URL_SAFE) + "==")

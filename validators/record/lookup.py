@@ -3,10 +3,10 @@
 from typing import Any, Final
 
 from claimledger.schemas.limits import MAX_DEPTH
-from claimledger.validators.json_text import looks_like_json
+from claimledger.validators.json_text import embedded, looks_like_json
 from claimledger.validators.lazy import lazy
 from claimledger.validators.record.hidden import Hidden, Hiding, revealed
-from claimledger.validators.record.paths import Steps, divide, parse
+from claimledger.validators.record.paths import Steps, Trail, divide, parse
 from claimledger.validators.record.places import Place, name_key, value_keys
 from claimledger.validators.record.values import fold
 
@@ -54,36 +54,43 @@ class Lookup:
 
     def _by_ending(self, steps: Steps) -> list[Place]:
         walk = _Walk(steps, ignore_case=True)
-        for place, rest in self._by_segment.get(walk.steps[0], ()):
+        for trail, rest, is_entry in self._starts.get(walk.steps[0], ()):
             if walk.steps[1 : 1 + len(rest)] == rest:
-                walk.visit(place, 1 + len(rest))
-        for entry in self._entries.get(walk.steps[0], ()):
-            walk.enter(entry, 1)
+                place = self.start
+                for step in trail:
+                    place = place.opened().child(step)
+                (walk.enter if is_entry else walk.visit)(place, 1 + len(rest))
         return list(walk.found.values())
 
     @lazy
-    def _by_segment(self) -> dict[str, list[tuple[Place, Steps]]]:
-        """For each segment of each key: the key's place, and the segments that follow within the key."""
-        index: dict[str, list[tuple[Place, Steps]]] = {}
-        for place in self._everything:
-            if type(key := place.trail[-1]) is str:
-                index.setdefault(key := fold(key), []).append((place, ()))
-                segments = divide(key)[-10:] if "." in key else ()
-                for at, segment in enumerate(segments):
-                    index.setdefault(segment, []).append((place, segments[at + 1 :]))
-        return index
+    def _starts(self) -> "_Starts":
+        starts: _Starts = {}
+        _index(self.start.value, (), starts, MAX_DEPTH - len(self.start.trail))
+        return starts
 
-    @lazy
-    def _entries(self) -> dict[str, list[Place]]:
-        index: dict[str, list[Place]] = {}
-        for place in self._everything:
-            if type(place.trail[-1]) is int and (name := _entry_name(place.value, False)):
-                index.setdefault(fold(name), []).append(place)
-        return index
 
-    @lazy
-    def _everything(self) -> list[Place]:
-        return list(self.start.descendants())[1:]
+_Starts = dict[str, list[tuple[Trail, Steps, bool]]]
+"""Where an ending may begin, by its first segment: a trail, the segments that must follow because they are in the same
+key, and whether the segment is the name of an entry."""
+
+
+def _index(node: Any, trail: Trail, starts: _Starts, room: int) -> None:
+    """`room` is the depth to which JSON in strings is still opened."""
+    while type(node) is Hidden:
+        node = node.value
+    if type(node) is str and len(trail) < room:
+        node = embedded(node)
+    for step, child in node.items() if type(node) is dict else enumerate(node) if type(node) is list else ():
+        inner = (*trail, step)
+        if type(step) is str:
+            starts.setdefault(key := fold(step), []).append((inner, (), False))
+            segments = divide(key)[-10:] if "." in key else ()
+            for at, segment in enumerate(segments):
+                starts.setdefault(segment, []).append((inner, segments[at + 1 :], False))
+        elif name := _entry_name(child, False):
+            starts.setdefault(fold(name), []).append((inner, (), True))
+        if child and (type(child) is not str or looks_like_json(child.lstrip('"'))):
+            _index(child, inner, starts, room)
 
 
 def covered(start: Place, path: str) -> list[Place]:

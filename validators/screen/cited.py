@@ -37,7 +37,7 @@ class Cited:
 def kind_of(value: Any) -> str:
     """`flag`, `number`, `time`, `ip`, `address`, `text`, or a type's name. Only like values are mistaken for another."""
     if type(value) is str:
-        if not value[:1].isdigit() and value[:1] != "-":
+        if value[:1] > "9" or not value:
             if len(value) < 8 and truth(value) is not None:
                 return "flag"
             return "address" if "@" in value and " " not in value else "text"

@@ -25,19 +25,14 @@ class Cast:
         self._players = [
             field
             for field in context.fields.all
-            if (type(field.value) is str and (field.key.parts or "@" in field.value) and not field.hiding)
-            or (type(field.value) is int and field.key.parts and not field.hiding)
+            if (type(field.value) in (str, int) if field.key.parts else type(field.value) is str and "@" in field.value)
+            and not field.hiding
         ][:_MAX_FIELDS]
-        self._mentioned: list[str] = []
-        """Those that the answer mentions, if there is another to confuse them with."""
-        said = "\n".join([sentence.lowered for sentence, _ in context.sentences])
-        for field in self._players:
-            for spelling in _spellings(field.value):
-                if spelling in said and spelling not in self._mentioned and self._may_be_confused(field):
-                    self._mentioned.append(spelling)
+        self.mentioned = self._confusable()
+        """The values that the answer mentions, where there is another to confuse them with."""
 
     def contradiction(self, sentence: Sentence) -> str | None:
-        for spelling in self._mentioned:
+        for spelling in self.mentioned:
             span = sentence.find(spelling)
             for role in sorted(roles_given(sentence, span)) if span else ():
                 if wrong := self._miscast(spelling, role):
@@ -45,12 +40,26 @@ class Cast:
                     return f"gives {show(spelling, 100)} another role than the record, which has it in {path}"
         return None
 
-    def _may_be_confused(self, field: Field) -> bool:
-        parts = field.key.parts
-        return self._parent[0] in parts or any(
-            other.key.parts != parts and other.value != field.value and self._is_alike(other, field)
-            for other in self._players
-        )
+    def _confusable(self) -> list[str]:
+        groups: dict[object, list[Field]] = {}
+        for field in self._players:
+            text = str(field.value)
+            like = "@" if "@" in text else "." if text[:1].isdigit() and "." in text else field.step
+            groups.setdefault(
+                like if like != field.step or self._actor[0] in field.key.parts else field.key.name.neutral, []
+            ).append(field)
+        values = [
+            field.value
+            for group in groups.values()
+            for field in group
+            if self._parent[0] in field.key.parts
+            or (
+                len(group) > 1
+                and any(other.value != field.value and other.key.parts != field.key.parts for other in group)
+            )
+        ]
+        said = "\n".join([sentence.lowered for sentence, _ in self._context.sentences]) if values else ""
+        return [spelling for value in dict.fromkeys(values) for spelling in _spellings(value) if spelling in said]
 
     def _miscast(self, spelling: str, role: Role) -> Field | None:
         """A field that holds the value in another role, when none holds it in this one and another value has it."""

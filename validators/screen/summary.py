@@ -24,7 +24,7 @@ def contradiction(reasoning: Sentence, context: Context) -> str | None:
 def _opposed_flag(reasoning: Sentence, context: Context) -> Field | None:
     """Fields of one name must agree, since the reasoning may mean any of them."""
     alike: dict[frozenset[str], list[Field]] = {}
-    for field in context.fields.all:
+    for field in context.fields.named_with(reasoning.concepts - context.lexicon.groups.general):
         is_flag = type(field.value) is bool or (type(field.value) is str and field.value in _FLAG_TEXTS)
         if is_flag and not field.key.name.specific.isdisjoint(reasoning.concepts):
             alike.setdefault(field.key.name.specific, []).append(field)
@@ -42,9 +42,7 @@ def _opposed_flag(reasoning: Sentence, context: Context) -> Field | None:
 def _is_stated(specific: frozenset[str], reasoning: Sentence) -> bool:
     """Whether one clause says the name's words of something: "the sign-in was interactive"."""
     words = reasoning.words
-    for at in (
-        [at for at, word in enumerate(words) if word.concept in specific] if specific <= reasoning.concepts else ()
-    ):
+    for at in reasoning.positions(specific) if specific <= reasoning.concepts else ():
         if any(word.kind == "auxiliary" for word in words[max(0, at - 2) : at]):
             span = reasoning.clause(at)
             is_predicate = at + 1 == span.stop or words[at].text.endswith("ed")

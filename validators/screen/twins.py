@@ -15,7 +15,7 @@ _MAX_CANDIDATES: Final = 2000
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    if not sentence.marks & ROLE and not cited.roles:
+    if not cited.roles and sentence.concepts.isdisjoint(context.lexicon.groups.marked):
         return None
     wanted = _other_roles(sentence, cited, context)
     if not wanted:
@@ -34,8 +34,8 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
 
 def _other_roles(sentence: Sentence, cited: Cited, context: Context) -> set[Role]:
     """The roles that the sentence gives instead of the cited field's."""
-    pairs = zip(sentence.words, sentence.negated, strict=True)
-    said = {role for word, negated in pairs if word.roles and not negated for role in word.roles.items()}
+    places = sentence.marked(ROLE) if sentence.marks & ROLE else ()
+    said = {role for at in places if not sentence.negated[at] for role in sentence.words[at].roles.items()}
     parent, old = context.lexicon.role("parent"), context.lexicon.role("old")
     own = cited.roles.items()
     # A sentence about a parent or a former value says so. "The process is x" and "the role is x" do not.
