@@ -27,7 +27,10 @@ _SECRET_PATTERNS = (
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 
 # These log whole URLs, SQL or values at INFO and DEBUG.
-_CHATTY = "aiohttp aiokafka asyncio clickhouse_connect faust httpcore httpx mode urllib3 uvicorn.access".split()  # noqa: SIM905
+_CHATTY = (
+    *("aiohttp", "aiokafka", "asyncio", "clickhouse_connect", "faust", "mode"),
+    *("httpcore", "httpcore2", "httpx", "httpx2", "urllib3", "uvicorn.access"),
+)
 
 
 def secrets_in(settings: Settings) -> list[str]:
