@@ -75,15 +75,13 @@ def endpoint(tmp_path_factory):
         child.stop()
 
 
-@pytest.mark.parametrize("structured", ["auto", "off"])
-def test_a_night_with_a_small_model(structured, endpoint, new_settings, tmp_path):
+def test_a_night_with_a_small_model(endpoint, new_settings, tmp_path):
     procedure, alerts = tmp_path / "procedure.md", tmp_path / "alerts.jsonl"
     procedure.write_text(PROCEDURE)
     alerts.write_text("".join(json.dumps(alert) + "\n" for alert in ALERTS.values()))
     flags = ["--endpoint", endpoint, "--model", MODEL, "--concurrency", 1, "--attempts", 2, "--max-tokens", 200]
     env = {
         "CLAIMLEDGER_JUDGE_API_KEY": KEY,
-        "CLAIMLEDGER_JUDGE_STRUCTURED": structured,
         "CLAIMLEDGER_JUDGE_REQUEST": '{"temperature": 0}',
         "CLAIMLEDGER_JUDGE_TIMEOUT_SECONDS": "600",
     }
@@ -100,7 +98,7 @@ def test_a_night_with_a_small_model(structured, endpoint, new_settings, tmp_path
         verdicts = events_on(broker, "verified", "requires-investigation")
         eventually(lambda: any(each.state == "complete" for each in events_on(broker, "reconciliation")))
 
-    report(structured, responses, verdicts)
+    report(responses, verdicts)
     assert all(each.input_tokens and each.output_tokens and not each.error for each in responses)
     assert {each.kind for each in verdicts} == {"answer"}
     assert not any("B-704" in each.model_dump_json() for each in verdicts)
@@ -111,12 +109,12 @@ def test_a_night_with_a_small_model(structured, endpoint, new_settings, tmp_path
                 assert claim.cited.strip('"').lower() in held.lower()
 
 
-def report(structured, responses, verdicts):
+def report(responses, verdicts):
     def is_right(verdict):
         alert = ALERTS[verdict.record_id]
         return verdict.verdict == ("Policy violation" if alert["cards"] and not alert["approved"] else "No violation")
 
-    print(f"\n{MODEL}, structured output {structured}")
+    print(f"\n{MODEL}")
     for verdict in sorted(verdicts, key=lambda each: (each.attempt, each.record_id)):
         words = json.dumps(verdict.response[:700])
         print(f"  {verdict.record_id}.{verdict.attempt} {[each.code for each in verdict.findings]} {words}")

@@ -11,8 +11,10 @@ import redis
 from scripted_model import KEY, PROCEDURE, Raw, alert, answer, events_on, honest, procedure_text
 from services import eventually, run_command, running
 
+from claimledger.ops.local.kafka import LocalKafka
 from claimledger.ops.local.redis import LocalRedis
 from claimledger.schemas import ProcedureEvent, Record, Response
+from claimledger.streams import Client
 from claimledger.streams.kafka import Sender
 from claimledger.validators import Procedure
 
@@ -153,6 +155,24 @@ def test_a_redis_outage_during_a_call_is_waited_out(settings, client, server, ga
         own.start()
         all_committed(client)
     assert (attempts(client), server.asked()) == ([("a", 1, True)], ["a"])
+
+
+def test_it_goes_on_after_kafka_is_killed_during_a_call(settings, server, gate, tmp_path):
+    server.script = lambda request: gate.wait(120) and honest(request)
+    with LocalKafka(tmp_path) as own:
+        client = Client(settings.model_copy(update={"kafka": own.address}))
+        client.publish_procedure(PROCEDURE)
+        send(client, record("before"))
+        with running(client.settings, "judge", env=server.env) as judge:
+            eventually(lambda: server.requests)
+            own.kill()
+            gate.set()
+            eventually(lambda: "waiting: Kafka" in judge.last_words())
+            own.start()
+            client = Client(client.settings)
+            send(client, record("after"))
+            eventually(lambda: len(attempts(client)) == 2, timeout=180)
+    assert server.asked() == ["before", "after"]
 
 
 def test_a_rebalance_during_slow_calls_pays_once_and_loses_no_member(settings, client, server, gate):
