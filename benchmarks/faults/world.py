@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from random import Random
 from typing import TypeVar
 
@@ -58,10 +57,12 @@ class World:
             self.fleet.tend()
             if len(self.fleet.crashes) > _MOST_CRASHES:
                 raise RuntimeError(f"processes keep crashing. {self.fleet.crashes[-1]}")
-            with suppress(KafkaException):
+            try:
                 self._note_commits()
                 return condition()
-            return None
+            except KafkaException:
+                self.topics.reconnect()
+                return None
 
         return wait_for(tended, what, seconds=240 + self.feeder.pairs / 50, interval=0.2)
 

@@ -21,6 +21,10 @@ class Topics:
         self.admin = AdminClient(self.config)
         self._numbers: dict[str, list[int]] = {}
 
+    def reconnect(self) -> None:
+        """After a broker's restart, an admin client may never find a group's coordinator again."""
+        self.admin = AdminClient(self.config)
+
     def partitions(self, topics: Iterable[str], offset: int = OFFSET_INVALID) -> list[TopicPartition]:
         names = [self.prefix + topic for topic in topics]
         for name in names:
