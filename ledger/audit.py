@@ -82,8 +82,13 @@ class _Audit:
             self._compare_verdicts(verify_pair(procedure, record.payload, response))
         elif event.status == "verified" and not self._differences:
             self._compare("inputs", "verified", "it names no record and response that could have been verified")
-        names = {"verdict_id": event.verdict_id, "run_id": event.run_id, "record_id": event.record_id}
-        return Audited(**names, depth=depth, differences=self._differences)
+        return Audited(
+            verdict_id=event.verdict_id,
+            run_id=event.run_id,
+            record_id=event.record_id,
+            depth=depth,
+            differences=self._differences,
+        )
 
     def _expired(self, position: Position | None) -> bool:
         return position is not None and position.offset < self._starts.get((position.topic, position.partition), 0)

@@ -1,5 +1,6 @@
 """How far the ledger has read, kept in the ledger itself: whatever happens to the rows happens to this too."""
 
+from collections import Counter
 from typing import Self
 
 from pydantic import Field
@@ -19,6 +20,8 @@ class Checkpoint(Frozen):
     """Topic, partition and offset: every event before it is stored."""
     topic_ids: dict[str, str] = Field(default_factory=dict)
     """A topic that is made anew has another id, and its offsets start again."""
+    deleted: dict[str, int] = Field(default_factory=dict)
+    """By topic: how many stored events went with an earlier topic of that name."""
     trying: list[tuple[str, int, int]] = Field(default_factory=list)
     """Where the batch that is being written ends. Found at start, it means that the last process died in it."""
     deaths: int = 0
@@ -26,6 +29,14 @@ class Checkpoint(Frozen):
     @property
     def offsets(self) -> Offsets:
         return unlisted(self.next_offsets)
+
+    def deleted_by(self, topic_ids: dict[str, str]) -> dict[str, int]:
+        """`deleted`, once the topics have these ids."""
+        deleted = Counter(self.deleted)
+        for topic, _, offset in self.next_offsets:
+            if topic_ids.get(topic) != self.topic_ids.get(topic):
+                deleted[topic] += offset
+        return dict(+deleted)
 
     @classmethod
     def load(cls, database: Database) -> Self:

@@ -74,7 +74,7 @@ class Database:
     def version(self) -> str:
         """ClickHouse's own. It needs no tables, so it serves as a test of the connection."""
         with self._client(database=False) as client:
-            return str(client.query("SELECT version()").first_row[0])
+            return str(client.query("SELECT version()").result_rows[0][0])
 
     def tables(self) -> set[str]:
         """Views too."""

@@ -92,4 +92,4 @@ class Ledger(RunQueries, DetailQueries, MoveQueries, CostQueries, TotalQueries):
 
     def losses(self) -> list[Loss]:
         """What a rebuild would lack. Empty when it would give the same rows."""
-        return losses(self.database, self.broker.starts(TOPICS), self.retention, self.clock())
+        return losses(self.database, self.broker, self.retention, self.clock())

@@ -2,18 +2,21 @@
 
 from collections import Counter
 
+from claimledger.ledger.checkpoint import Checkpoint
 from claimledger.ledger.database import Database
+from claimledger.ledger.feed import topic_ids
 from claimledger.ledger.results import Loss
 from claimledger.ledger.retention import Retention
 from claimledger.ledger.rows import TABLE_OF
-from claimledger.streams.kafka import Offsets
+from claimledger.schemas.topics import TOPICS
+from claimledger.streams.kafka import Broker
 
 
-def losses(database: Database, starts: Offsets, retention: Retention, now: int) -> list[Loss]:
+def losses(database: Database, broker: Broker, retention: Retention, now: int) -> list[Loss]:
     """Removed events are no loss where the table expires too, and holds no unexpired row of theirs."""
     kept_seconds = retention.seconds()
-    lost: Counter[str] = Counter()
-    for (topic, partition), start in starts.items():
+    lost = Counter(Checkpoint.load(database).deleted_by(topic_ids(broker)))
+    for (topic, partition), start in broker.starts(TOPICS).items():
         if not start:
             continue
         if (seconds := kept_seconds.get(TABLE_OF[topic])) is None:

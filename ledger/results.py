@@ -251,7 +251,7 @@ class Progress(Frozen):
 
 
 class Loss(Frozen):
-    """Events that retention has removed from a topic, and that a rebuild would need."""
+    """Events that retention or a deletion has removed from a topic, and that a rebuild would need."""
 
     topic: str
     events: int

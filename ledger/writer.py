@@ -33,6 +33,10 @@ class Writer:
         self._prepare = prepare
         self._turn = threading.RLock()
         self._feed: Feed | None = None
+        self._store = Store(database, broker)
+        self._checkpoint = Checkpoint()
+        self._tables: set[str] = set()
+        self._first_ends: Offsets = {}
         self._first_start = True
         self._checked = 0.0
         self.current = False
@@ -131,7 +135,7 @@ class Writer:
         self._prepare()
         self._tables = self._database.tables()
         self._broker.ensure_topics()
-        self._store = Store(self._database, self._broker)
+        self._store = Store(self._database, self._broker)  # its catalog must not outlive a topic that is made anew
         self._checkpoint = Checkpoint.load(self._database)
         self._fit_to_topics()
         self.current = self.current and self._checkpoint.number > 1
@@ -159,7 +163,8 @@ class Writer:
             else:
                 offsets[topic, number] = offset
         if offsets != stored or ids != self._checkpoint.topic_ids:
-            self._save(next_offsets=listed(offsets), topic_ids=ids, trying=[], deaths=0)
+            deleted = self._checkpoint.deleted_by(ids)
+            self._save(next_offsets=listed(offsets), topic_ids=ids, deleted=deleted, trying=[], deaths=0)
 
     def _try_again(self, ends: Offsets, deaths: int) -> None:
         """Writes the batch that the last process died in. If that keeps happening: in pieces, then event by event."""

@@ -35,5 +35,5 @@ class CostQueries(Queries):
                 "cost": cost,
                 "cost_per_assessment": None if cost is None else cost / row["assessments"],
             }
-            found.append(Cost(**row | fields))
+            found.append(Cost.model_validate(row | fields))
         return found

@@ -9,6 +9,7 @@ import click
 from claimledger.ledger.audit import Audited, audit
 from claimledger.ledger.filters import VerdictFilter
 from claimledger.ops.options import home_option
+from claimledger.ops.server.arguments import an_id
 from claimledger.ops.server.client import open_ledger
 from claimledger.ops.terminal import counted, print_json, progress, say, warn
 from claimledger.schemas.errors import ClaimledgerError
@@ -17,8 +18,10 @@ from claimledger.streams.settings import Settings
 
 
 @click.command("audit")
-@click.option("--run", "run_id", help="Only this run's verdicts.")
-@click.option("--procedure", "procedure_id", help="Only the verdicts under the procedure with this id.")
+@click.option("--run", "run_id", type=an_id, metavar="ID", help="Only this run's verdicts.")
+@click.option(
+    "--procedure", "procedure_id", type=an_id, metavar="ID", help="Only the verdicts under the procedure with this id."
+)
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @home_option
 def command(run_id: str | None, procedure_id: str | None, form: str, home: Path | None) -> None:

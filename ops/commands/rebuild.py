@@ -1,5 +1,6 @@
 """`claimledger rebuild`"""
 
+import logging
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -43,7 +44,7 @@ def command(only: str | None, accept_loss: bool, home: Path | None) -> None:
             losses += [f"events of {partition} that the workers need" for partition in worker.retention_gaps(broker)]
         if losses and not accept_loss:
             raise ClaimledgerError(
-                f"nothing was touched, since retention has removed {'; '.join(losses)}. "
+                f"nothing was touched, since retention or a deletion has removed {'; '.join(losses)}. "
                 "--accept-loss rebuilds from what is left"
             )
         if losses:
@@ -55,6 +56,7 @@ def command(only: str | None, accept_loss: bool, home: Path | None) -> None:
 
 
 def _rebuild_redis(broker: Broker) -> None:
+    logging.getLogger("claimledger.streams").setLevel(logging.ERROR)  # to a worker, a rebuild is worth a warning
     with progress("Redis: loading what was published", None):
         worker.rebuild(broker)
     left = total = worker.left_to_replay(broker)

@@ -13,6 +13,7 @@ from claimledger.ledger.filters import MAX_PAGE, RunFilter
 from claimledger.ledger.results import RunDetail, RunStatus
 from claimledger.ops.auth.local import local_name
 from claimledger.ops.options import home_option
+from claimledger.ops.server.arguments import an_id
 from claimledger.ops.server.client import open_ledger
 from claimledger.ops.terminal import counted, print_json, print_table, say
 from claimledger.schemas.codec import explain
@@ -43,7 +44,7 @@ def command() -> None:
 
 
 @command.command("list")
-@click.option("--pipeline", help="Only this pipeline's.")
+@click.option("--pipeline", type=an_id, metavar="NAME", help="Only this pipeline's.")
 @click.option("--state", type=click.Choice(get_args(State)), help="Only those in this state.")
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="How many to list.")
 @_format_option
@@ -66,7 +67,7 @@ def list_runs(pipeline: str | None, state: State | None, limit: int, form: str, 
 
 
 @command.command("show")
-@click.argument("run_id")
+@click.argument("run_id", type=an_id)
 @_format_option
 @home_option
 def show(run_id: str, form: str, home: Path | None) -> None:
@@ -82,7 +83,7 @@ def show(run_id: str, form: str, home: Path | None) -> None:
 
 
 @command.command("check")
-@click.option("--pipeline", help="Only this pipeline's.")
+@click.option("--pipeline", type=an_id, metavar="NAME", help="Only this pipeline's.")
 @_format_option
 @home_option
 def check(pipeline: str | None, form: str, home: Path | None) -> None:
@@ -103,15 +104,16 @@ def check(pipeline: str | None, form: str, home: Path | None) -> None:
             raise ClaimledgerError(f"cannot tell yet: the ledger has {counted(progress.behind, 'event')} to store")
         if progress.reconciler_overdue:
             raise ClaimledgerError("cannot tell: the reconciler has stopped reporting. Is a worker running?")
-        if pipeline is not None and not ledger.runs(RunFilter(pipeline=pipeline, limit=1)).total:
+        runs = ledger.runs(RunFilter(pipeline=pipeline, limit=1)).total
+        if pipeline is not None and not runs:
             raise ClaimledgerError(f"cannot tell: the ledger has no run of the pipeline {pipeline!r}")
     if form == "text":
-        say("No gap, failure or silence needs a person.", "green")
+        say(f"No gap, failure or silence needs a person, in {counted(runs, 'run')}.", "green")
 
 
 @command.command("ack")
-@click.argument("run_id", required=False)
-@click.option("--pipeline", help="In place of RUN_ID: acknowledge this pipeline's silence.")
+@click.argument("run_id", type=an_id, required=False)
+@click.option("--pipeline", type=an_id, metavar="NAME", help="In place of RUN_ID: acknowledge this pipeline's silence.")
 @click.option("--note", required=True, help="What happened, or what is being done about it.")
 @click.option("--by", help="Who acknowledges it. Default: your user name.")
 @home_option

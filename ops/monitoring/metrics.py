@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from typing import Final, get_args
+from typing import Any, Final, get_args
 
 from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
@@ -125,7 +125,8 @@ def _gauge(name: str, meaning: str, value: float) -> Metric:
     return GaugeMetricFamily(f"claimledger_{name}", meaning, value=float(value))
 
 
-def _gauges(name: str, meaning: str, labels: str, values: Mapping[tuple[str, ...], float]) -> Metric:
+def _gauges(name: str, meaning: str, labels: str, values: Mapping[Any, float]) -> Metric:
+    """`values` is keyed by a tuple of the labels' values."""
     family = GaugeMetricFamily(f"claimledger_{name}", meaning, labels=labels.split())
     for names, value in sorted(values.items()):
         family.add_metric(names, value)

@@ -35,7 +35,7 @@ groups:
       - alert: ClaimledgerConsumerLag
         expr: |
           sum by (consumer) (max by (consumer, topic) (min_over_time(claimledger_consumer_lag_events[10m]))) > 1000
-          and sum by (consumer) (max by (consumer, topic) (deriv(claimledger_consumer_lag_events[10m]))) >= 0
+          and sum by (consumer) (max by (consumer, topic) (deriv(claimledger_consumer_lag_events[10m]))) > -0.1
         for: 5m
         labels: {severity: warning}
         annotations:

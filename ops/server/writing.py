@@ -59,7 +59,7 @@ def review(ledger: TheLedger, person: Reviewer, body: NewReview) -> Review:
     if (position := ledger.position_of(body.verdict_id)) is None:
         raise NotFoundError(f"the ledger has no verdict {body.verdict_id!r}")
     fields = dict(body) | {"review_id": body.review_id or uuid.uuid4().hex}
-    event = Review(**fields, reviewer=person.name, verdict_position=position)
+    event = Review.model_validate(fields | {"reviewer": person.name, "verdict_position": position})
     ledger.send(event)
     return event
 
@@ -69,7 +69,7 @@ def acknowledge(ledger: TheLedger, person: Reviewer, body: NewAcknowledgement) -
     """Clears the alert about a run or a silence, until it gets worse. The history stays."""
     if body.by is not None:
         _only_local(person, "name who acts")
-    return ledger.acknowledge(Acknowledgement(**dict(body) | {"by": body.by or person.name}))
+    return ledger.acknowledge(Acknowledgement.model_validate(dict(body) | {"by": body.by or person.name}))
 
 
 @router.get("/rebuild", include_in_schema=False)

@@ -192,8 +192,10 @@ def test_a_topic_that_is_made_anew_is_read_from_its_start(ledger, store, topics)
     deletion.result()
     eventually(lambda: topics.broker.full_name("verified") not in topics.broker.admin.list_topics(timeout=60).topics)
     topics.broker.ensure_topics()
+    losses = ledger.losses()
+    assert [(each.topic, each.events) for each in losses] == [("verified", 1)]
     store(verified("new"), verified("newer"))
-    assert ledger.verdicts().total == 3
+    assert (ledger.verdicts().total, ledger.losses()) == (3, losses)
 
 
 def test_what_retention_removed_unread_is_put_on_record(ledger, store, topics):

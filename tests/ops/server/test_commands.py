@@ -53,11 +53,14 @@ def test_a_night_with_a_gap(settings):
     topics.send(verified("forged"))
     assert "forged" in command("audit", expect=1)
     topics.expire("runs", before=1)
-    assert "nothing was touched, since retention has removed 1 event of runs" in command("rebuild", expect=2)
+    assert "nothing was touched, since retention or a deletion has removed 1 event of runs" in command(
+        "rebuild", expect=2
+    )
     assert "gap (acknowledged)" in command("runs", "list")
     assert "has no run 'other'" in command("runs", "show", "other", expect=2)
 
 
 def test_a_home_without_a_ledger_says_so(tmp_path):
     assert "has no ledger" in run_command(None, "runs", "check", "--home", tmp_path, expect=2).stderr
+    assert "an id has 1 to" in run_command(None, "runs", "show", "x" * 2000, expect=2).stderr
     assert not (tmp_path / "ledger").exists()
