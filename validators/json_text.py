@@ -114,7 +114,7 @@ def embedded(text: str) -> dict[str, Any] | list[Any] | None:
         return None
     if isinstance(value, str):
         return embedded(value)
-    return None if is_too_deep(value, text) else value  # type: ignore[no-any-return]
+    return None if is_too_deep(value, text) else value
 
 
 def encodable(text: str) -> str:

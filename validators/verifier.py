@@ -49,6 +49,8 @@ def _run(checks: Iterable[Check], context: Context) -> list[Finding]:
     for check in checks:
         try:
             found.extend(check(context))
+        except UnreadableError as error:
+            found.append(Finding(code=error.code, message=str(error)))
         except Exception as error:
             found.append(_checker_error(error))
     return found

@@ -81,7 +81,8 @@ def test_no_answer_breaks_a_check(record, wild, said, extra):
 def test_no_withheld_value_reaches_a_verdict(record, secret, wild, reasoning, in_string):
     holder = {"shown": 1, "private": {"zebra": secret}}
     record = {**record, "user": json.dumps(holder) if in_string else [holder]}
-    extra = "withheld: [user.private]\nattacker_writable: [user]\nsubjects: {vendor: {fields: [user], raw: {field: user, patterns: [z]}}}"
+    extra = "withheld: [user.private]\nattacker_writable: [user]\n"
+    extra += "subjects: {vendor: {fields: [user], raw: {field: user, patterns: [z]}}}"
     probes = [cite("user", 0), cite("private", 0), cite("zebr", 0), {"absent": "user"}, {"absent": "vendor"}]
     verdict = verify(procedure(extra), record, answer(*wild, *probes, reasoning=f"No user. {reasoning}"))
     assert "zebra" not in verdict.model_dump_json() + procedure(extra).prompt(record)

@@ -1,6 +1,7 @@
 """What is said to be absent is absent from the whole record, its cut and withheld parts included."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Citation, Context, finding_about
@@ -11,16 +12,22 @@ from claimledger.validators.english.words import DENYING
 from claimledger.validators.json_text import show
 from claimledger.validators.record.presence import Presence, presence
 
+_MAX_DENIALS: Final = 1000
+
 
 def check(context: Context) -> Iterator[Finding]:
     for citation in context.citations:
         # A claim about an item that does not exist has its finding already.
         if citation.absent and (citation.scope or not context.items or citation.item in (None, "")):
             yield from _declared(citation, context)
-    for sentence, citation in context.sentences:
-        if sentence.marks & DENYING:
-            found = [_spoken(denial, citation, context) for denial in denials_in(sentence)]
-            yield from {finding.message: finding for finding in found if finding}.values()
+    for sentence, owner in context.sentences:
+        if not sentence.marks & DENYING:
+            continue
+        if len(sentence.words) > _MAX_DENIALS and len(sentence.marked(DENYING)) > _MAX_DENIALS:
+            yield finding_about(owner, "limit_exceeded", f"One text holds more than {_MAX_DENIALS:,} negations.")
+            continue
+        found = [_spoken(denial, owner, context) for denial in denials_in(sentence)]
+        yield from {finding.message: finding for finding in found if finding}.values()
 
 
 def _declared(citation: Citation, context: Context) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ from claimledger.validators.english.lists import KNOWN
 from claimledger.validators.english.words import NOTABLE
 from claimledger.validators.json_text import show
 from claimledger.validators.record.known import Known, refang
+from claimledger.validators.record.paths import unescape
 from claimledger.validators.record.quotes import excerpt
 from claimledger.validators.record.values import fold
 
@@ -43,15 +44,24 @@ def check(context: Context) -> Iterator[Finding]:
         for literal in dict.fromkeys([*quoted, *identifiers_in(sentence)]):
             if literal not in verdicts:
                 verdicts[literal] = _is_known(literal, context)
-            if not verdicts[literal]:
+            if not verdicts[literal] and not (citation and _is_in_path(literal.text, citation.path)):
                 message = f"{show(literal.text, 200)} is nowhere in what was shown. Use only what the record holds."
                 yield finding_about(citation, "unknown_literal", message)
+
+
+def _is_in_path(text: str, path: str | None) -> bool:
+    """A path with odd keys falls apart into pieces that look like identifiers."""
+    return path is not None and re.search(rf"(?<![\w-]){re.escape(text)}(?![\w-])", path) is not None
 
 
 def _is_known(literal: Identifier, context: Context) -> bool:
     known, text, kind = context.known, fold(literal.text), literal.kind
     if kind == "quotation":
-        return _is_quoted(text, known) or _is_shown_path(literal.text, context)
+        return (
+            _is_quoted(text, known)
+            or ("\\" in text and _is_quoted(fold(unescape(literal.text)), known))
+            or _is_shown_path(literal.text, context)
+        )
     if kind == "prefix":
         return any(text in each for each in known.texts())
     if kind == "domain":

@@ -9,17 +9,19 @@ from typing import Final
 
 from claimledger.validators.english.chunks import COMMA, QUOTED, Chunk, chunks_for
 from claimledger.validators.english.lexicon import Lexicon
-from claimledger.validators.english.quantities import Quantity, quantities_in
+from claimledger.validators.english.quantities import quantities_in
+from claimledger.validators.english.quantity import Quantity
 from claimledger.validators.english.words import ENDS_CLAUSE, HEDGE, NEGATION, NOTABLE, NUMBER, Word
 from claimledger.validators.lazy import lazy
 
 _QUOTATION: Final = re.compile(
-    r""""(?<![\w"]")([^"\n]{1,500})"|“([^“”\n]{1,500})”|`([^`\n]{1,500})`"""
+    r""""(?<![\w"]")((?:\\"(?=[^"\n]{0,2000}")|[^"\n]){1,2000}+)"|“([^“”\n]{1,500})”|`([^`\n]{1,500})`"""
     r"""|['‘](?<![\w'’]['‘])(?=\S)((?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}+)(?<=\S)['’](?!\w)"""
 )
 _DASH: Final = re.compile(r"[—\n]|\s[–-]\s")
 _WORDS, _MARKS, _CONCEPT, _TEXT = map(attrgetter, ("words", "marks", "concept", "text"))
 _IS_NOTABLE, _IS_NEGATIVE = attrgetter("is_notable"), attrgetter("negative")
+_MAX_NUMBERS: Final = 100
 _REACH: Final = 40
 """Words each way. It keeps the work linear for text without punctuation."""
 
@@ -54,7 +56,9 @@ class Sentence:
         self.concepts: set[str] = set(concepts)
         self.negated = self._negations() if marks & NEGATION else [False] * len(words)
         """For each word, whether a negator earlier in its clause, or its own prefix, turns it."""
-        self.quantities: list[Quantity] = quantities_in(words, self.marked(NUMBER)) if marks & NUMBER else []
+        self.quantities: list[Quantity] = (
+            quantities_in(words, self.marked(NUMBER)[:_MAX_NUMBERS]) if marks & NUMBER else []
+        )
 
     @lazy
     def texts(self) -> list[str]:

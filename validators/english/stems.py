@@ -2,18 +2,9 @@
 
 from typing import Final
 
-_IRREGULAR: Final = {
-    "sent": "send", "found": "find", "seen": "see", "saw": "see", "shown": "show", "given": "give", "gave": "give",
-    "made": "make", "took": "take", "taken": "take", "came": "come", "went": "go", "gone": "go", "kept": "keep",
-    "held": "hold", "ran": "run", "written": "write", "wrote": "write", "known": "know", "said": "say", "got": "get",
-    "began": "begin", "rose": "rise", "fell": "fall", "grew": "grow", "forbidden": "forbid", "forbade": "forbid", "lost": "lose", "left": "leave", "sender": "sender", "children": "child",
-    "added": "add", "adding": "add", "tied": "tie", "succeed": "succeed", "statuses": "status", "viruses": "virus",
-    "aliases": "alias", "people": "person", "indices": "index", "apply": "apply", "comply": "comply", "newly": "new",
-    "analyses": "analysis", "windows": "windows", "https": "https", "macos": "macos", "setting": "setting",
-    "settings": "setting", "logging": "logging", "using": "use", "ips": "ip", "ids": "id", "anomaly": "anomaly",
-    "session": "session", "sessions": "session", "station": "station", "news": "news", "reply": "reply",
-    "supply": "supply", "family": "family", "action": "action", "actions": "action", "comment": "comment",
-}  # fmt: skip
+from claimledger.validators.english import lists
+
+_IRREGULAR: Final = {form: base for base, forms in lists.named("irregular").items() for form in forms}
 _VOWELS: Final = frozenset("aeiouy")
 
 

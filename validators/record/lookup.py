@@ -2,15 +2,19 @@
 
 from typing import Any, Final
 
+from claimledger.schemas.errors import UnreadableError
 from claimledger.schemas.limits import MAX_DEPTH
 from claimledger.validators.json_text import embedded, looks_like_json
 from claimledger.validators.lazy import lazy
-from claimledger.validators.record.hidden import Hidden, Hiding, revealed
+from claimledger.validators.record.hidden import Hidden
 from claimledger.validators.record.paths import Steps, Trail, divide, parse
-from claimledger.validators.record.places import Place, name_key, value_keys
+from claimledger.validators.record.places import Place
 from claimledger.validators.record.values import fold
+from claimledger.validators.record.walk import Walk, entry_name, is_index
 
 _MAX_PATH_LENGTH: Final = 10_000
+_MAX_WORK: Final = 10_000_000
+"""Keys looked at for one answer: some seconds. Only thousands of inexact paths into a huge record come near it."""
 
 
 class Lookup:
@@ -18,6 +22,7 @@ class Lookup:
 
     def __init__(self, start: Place) -> None:
         self.start = start
+        self._work = 0
         self._found: dict[str, list[Place]] = {}
 
     def find(self, field: str) -> list[Place]:
@@ -35,25 +40,32 @@ class Lookup:
             if type(node) is dict and step in node and step.isidentifier():
                 path = f"{place.path}.{step}" if place.path else step
                 place = Place(node[step], (*place.trail, step), path, place, place.hiding)
-            elif type(node) is list and _is_index(step) and int(step) < len(node):
+            elif type(node) is list and is_index(step) and int(step) < len(node):
                 place = place.child(int(step))
             else:
                 return None
         return None if place.hiding else place
 
     def _search(self, field: str) -> list[Place]:
+        if self._work > _MAX_WORK:
+            raise UnreadableError(
+                "The claims need too many searches of the record. Cite exact paths.", "limit_exceeded"
+            )
         if len(field) > _MAX_PATH_LENGTH:
             return []
         readings = [steps for steps in dict.fromkeys((parse(field), divide(field), (field,))) if steps]
         readings = [steps for steps in readings if len(steps) <= 2 * MAX_DEPTH]
         for ignore_case in (False, True):
             for steps in readings:
-                if found := _Walk(steps, ignore_case).run(self.start):
+                walk = Walk(steps, ignore_case)
+                found = walk.run(self.start)
+                self._work += walk.work
+                if found:
                     return [place for place in found if place.path == field and not place.hiding] or found
         return self._by_ending(readings[0]) if readings else []
 
     def _by_ending(self, steps: Steps) -> list[Place]:
-        walk = _Walk(steps, ignore_case=True)
+        walk = Walk(steps, ignore_case=True)
         for trail, rest, is_entry in self._starts.get(walk.steps[0], ()):
             if walk.steps[1 : 1 + len(rest)] == rest:
                 place = self.start
@@ -87,7 +99,7 @@ def _index(node: Any, trail: Trail, starts: _Starts, room: int) -> None:
             segments = divide(key)[-10:] if "." in key else ()
             for at, segment in enumerate(segments):
                 starts.setdefault(segment, []).append((inner, segments[at + 1 :], False))
-        elif name := _entry_name(child, False):
+        elif name := entry_name(child, False):
             starts.setdefault(fold(name), []).append((inner, (), True))
         if child and (type(child) is not str or looks_like_json(child.lstrip('"'))):
             _index(child, inner, starts, room)
@@ -101,103 +113,7 @@ def covered(start: Place, path: str) -> list[Place]:
     """
     found: dict[object, Place] = {}
     for steps in dict.fromkeys((parse(path), (path,))):
-        walk = _Walk(steps, ignore_case=True, covering=True)
+        walk = Walk(steps, ignore_case=True, covering=True)
         walk.run(start)
         found |= walk.found
     return list(found.values())
-
-
-class _Walk:
-    """One attempt to follow steps through a record."""
-
-    def __init__(self, steps: Steps, ignore_case: bool, covering: bool = False) -> None:
-        self.steps = tuple(map(fold, steps)) if ignore_case else steps
-        self.ignore_case = ignore_case
-        self.covering = covering
-        self.found: dict[object, Place] = {}
-        self._seen: set[object] = set()
-
-    def run(self, start: Place) -> list[Place]:
-        self.visit(start, 0)
-        return list(self.found.values())
-
-    def visit(self, place: Place, at: int) -> None:
-        """Follow the steps from number `at` on."""
-        if at == len(self.steps) or (place.hiding is Hiding.WITHHELD and not self.covering):
-            self.found[place.trail] = place
-            return
-        if (place.trail, at) in self._seen:
-            return
-        self._seen.add((place.trail, at))
-        place = place.opened()
-        if type(place.value) is dict:
-            self._visit_object(place, at)
-        elif type(place.value) is list:
-            self._visit_list(place, at)
-        elif self.covering and (self.steps[at:] == ("*",) or (type(place.value) is str and _is_broken(place.value))):
-            self.found[place.trail] = place
-
-    def _visit_object(self, place: Place, at: int) -> None:
-        step = self.steps[at]
-        if step == "*" and "*" not in place.value:
-            for child in place.children():
-                self.visit(child, at + 1)
-            if self.covering:  # a list of one is often written as the object alone
-                self.visit(place, at + 1)
-            return
-        for key in place.value:
-            if taken := self._steps_taken(key, at):
-                self.visit(place.child(key), at + taken)
-
-    def _visit_list(self, place: Place, at: int) -> None:
-        step = self.steps[at]
-        if _is_index(step):
-            if int(step) < len(place.value):
-                self.visit(place.child(int(step)), at + 1)
-            return
-        for element in place.children():
-            if step == "*":
-                self.visit(element, at + 1)
-                continue
-            self.visit(element, at)
-            name = _entry_name(element.value, self.covering)
-            if name and (taken := self._steps_taken(name, at)):
-                self.enter(element, at + taken)
-
-    def enter(self, entry: Place, at: int) -> None:
-        """Go on from an entry of a name/value list that was cited by its name."""
-        for key in value_keys(entry.value):
-            self.visit(entry.child(key), at)
-        if at < len(self.steps):
-            self.visit(entry, at)
-
-    def _steps_taken(self, key: str, at: int) -> int:
-        """How many steps the key stands for: none, one, or several when it holds dots or brackets."""
-        if self.ignore_case:
-            key = fold(key)
-        if key == self.steps[at]:
-            return 1
-        if self.steps[at] not in key or ("." not in key and "[" not in key):
-            return 0
-        segments = divide(key)
-        ahead = self.steps[at : at + len(segments)]
-        if self.covering:
-            return len(ahead) if all(step in (part, "*") for step, part in zip(ahead, segments, strict=False)) else 0
-        return len(ahead) if ahead == segments else 0
-
-
-def _is_index(step: str) -> bool:
-    return step.isdigit() and step.isascii() and len(step) < 10
-
-
-def _is_broken(text: str) -> bool:
-    return looks_like_json(text) and ":" in text
-
-
-def _entry_name(entry: Any, reveal: bool) -> str | None:
-    """A hidden name matches no citation, so that a right guess looks like a wrong one."""
-    key = name_key(entry)
-    name = None if key is None else entry[key]
-    if reveal and type(name) is Hidden:
-        name = revealed(name)
-    return name if type(name) is str else None

@@ -2,11 +2,12 @@
 
 from typing import Any, Final
 
+from claimledger.validators.json_text import dump
 from claimledger.validators.lazy import lazy
 from claimledger.validators.record.hidden import holds_hidden
 from claimledger.validators.record.places import Place
 from claimledger.validators.record.quotes import excerpt
-from claimledger.validators.record.values import meaning, same
+from claimledger.validators.record.values import fold_in_place, meaning, same
 
 _FEW: Final = 8
 
@@ -33,7 +34,8 @@ class Candidates:
 
     def quoting(self, quote: str) -> tuple[Place, str] | None:
         """A text that holds the quote, and the text's own spelling of it."""
-        for place in self._texts:
+        longest = max(fold_in_place(quote).split(), key=len)
+        for place in [place for place, text in self._texts if longest in text]:
             if type(place.value) is str:
                 if (found := excerpt(quote, place.value)) is not None:
                     return place, found
@@ -77,5 +79,6 @@ class Candidates:
         return index
 
     @lazy
-    def _texts(self) -> list[Place]:
-        return [leaf for place in self.places for leaf in place.leaves() if not leaf.hiding]
+    def _texts(self) -> list[tuple[Place, str]]:
+        leaves = [leaf for place in self.places for leaf in place.leaves() if not leaf.hiding]
+        return [(leaf, fold_in_place(leaf.value if type(leaf.value) is str else dump(leaf.value))) for leaf in leaves]

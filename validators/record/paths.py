@@ -40,12 +40,13 @@ def divide(text: str) -> Steps:
         kind = match.lastgroup or "plain"
         step = match[kind]
         if kind == "double" and "\\" in step:
-            step = _unescape(step)
+            step = unescape(step)
         steps.append("*" if kind == "every" else step)
     return tuple(steps)
 
 
-def _unescape(step: str) -> str:
+def unescape(step: str) -> str:
+    """The inside of a JSON string, decoded if it can be."""
     try:
         return str(json.loads(f'"{step}"', strict=False))
     except ValueError:

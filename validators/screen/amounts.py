@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from claimledger.validators.context import Context
-from claimledger.validators.english.quantities import Quantity
+from claimledger.validators.english.quantity import Quantity
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import show
 from claimledger.validators.screen.cited import Cited

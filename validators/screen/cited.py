@@ -18,7 +18,7 @@ class Cited:
 
     def __init__(self, places: list[Place], quote: str, key: Key) -> None:
         self.place = place = places[0]
-        self.value = place.value if len(places) == 1 else [each.value for each in places]
+        self.value: Any = place.value if len(places) == 1 else [each.value for each in places]
         self.quote = quote
         self.kind = kind_of(self.value)
         trail = place.trail
@@ -35,7 +35,7 @@ class Cited:
 
 
 def kind_of(value: Any) -> str:
-    """`flag`, `number`, `time`, `ip`, `address`, `text`, or a type's name. Only like values are mistaken for another."""
+    """`flag`, `number`, `time`, `ip`, `address`, `text`, or a type's name. Only like values get mixed up."""
     if type(value) is str:
         if value[:1] > "9" or not value:
             if len(value) < 8 and truth(value) is not None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
 from claimledger.validators.context import Context
-from claimledger.validators.english.quantities import Quantity, Unit, unit_of
+from claimledger.validators.english.quantity import Quantity, Unit, unit_of
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import clip, show
 from claimledger.validators.record.fields import Field

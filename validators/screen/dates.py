@@ -28,7 +28,8 @@ _CLOCK: Final = re.compile(
     r"(?<![\d:+-])(\d\d?):(\d\d)(?::\d\d)?(?![\d:])\.?\d* ?([ap]\.?m)?", re.ASCII | re.IGNORECASE
 )
 _INEXACT: Final = re.compile(
-    r"\b(?:before|after|since|until|by|than|prior|around|about|between|local|not|[ECMP][SD]?T|CES?T|[BIJ]ST)\b|UTC ?[+-]"
+    r"\b(?:before|after|since|until|by|than|prior|around|about|between|local|not)\b"
+    r"|\b(?:[ECMP][SD]?T|CES?T|[BIJ]ST)\b|UTC ?[+-]"
 )
 
 

@@ -5,7 +5,8 @@ from itertools import combinations
 from typing import Any, Final
 
 from claimledger.validators.english.names import Name
-from claimledger.validators.english.quantities import CARDINALS, Unit, unit_of
+from claimledger.validators.english.quantities import CARDINALS
+from claimledger.validators.english.quantity import Unit, unit_of
 from claimledger.validators.lazy import lazy
 from claimledger.validators.record.instants import from_epoch, instant
 from claimledger.validators.record.values import number

@@ -122,6 +122,8 @@ def _asserts_thing(sentence: Sentence, cited: Cited, lexicon: Lexicon) -> bool:
     ):
         return False
     is_counted = not cited.name.concepts.isdisjoint(groups.counting) or cited.name.words[-1].text.endswith("s")
+    if any(mark in sentence.text for mark in ("[]", "{}", '""', "''")) or sentence.words[-1].kind == "auxiliary":
+        return False
     if cited.value in (0, "0") and not is_counted:
         return False
     if type(cited.value) is str and not name_of(cited.value, lexicon).concepts.isdisjoint(sentence.concepts):

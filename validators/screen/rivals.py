@@ -29,6 +29,8 @@ def is_true_too(sentence: Sentence, cited: Cited, value: Any) -> bool:
 
 def describe(rival: Field, sentence: Sentence, cited: Cited, context: Context) -> str | None:
     """None when the value has its right role after all, as in "the client connected to port 443"."""
+    if cited.place.path.lower() in sentence.lowered and len(cited.place.trail) > 1:
+        return None
     span = sentence.find(str(cited.value).lower()[:200].strip() or "-")
     for line, side in roles_given(sentence, span) if span else ():
         if cited.roles.get(line, side) == side != rival.key.roles.get(line, side):
