@@ -4,7 +4,9 @@ BROKEN names a wrong commit order, or is `-`.
 """
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from claimledger.ops.cli import cli
@@ -38,36 +40,29 @@ def hook_decoding(traps: Traps, command: str) -> None:
 
 
 def hook_commit_order(traps: Traps) -> None:
-    """Points are named `join before publish` and so on. Only a batch with work in it reaches them."""
+    """Points are named like `join before publish`. Only a batch with an answer or a report to lose reaches them."""
     from claimledger.streams.engine.runner import Runner
+    from claimledger.streams.join.verdicts import Job
     from claimledger.streams.kafka import Sender
 
-    has_outputs: dict[Runner, bool] = {}
-    agent_of: dict[Sender, str] = {}
+    batch = threading.local()  # each agent has a thread of its own
 
-    def applying(runner: Runner, items: list[Any]) -> None:
+    def applied(runner: Runner, items: list[Any]) -> Any:
+        batch.agent = None
         if items:
             traps.reach(f"{runner.agent.name} before apply")
+        entry = apply(runner, items)
+        if any(not isinstance(job, Job) or job.decision.reason == "answer" for job in entry.jobs):
+            batch.agent = runner.agent.name
+        return entry
 
-    def publishing(runner: Runner, entry: Any) -> None:
-        agent_of[runner._sender] = runner.agent.name
-        if entry.jobs:
-            traps.reach(f"{runner.agent.name} before publish")
+    def reach(step: str, *_: object) -> None:
+        if agent := getattr(batch, "agent", None):
+            traps.reach(f"{agent} before {step}")
 
-    def forgetting(runner: Runner, entry: Any) -> None:
-        has_outputs[runner] = bool(entry.jobs)
-        if entry.jobs:
-            traps.reach(f"{runner.agent.name} before forget")
-
-    def committing(runner: Runner) -> None:
-        if has_outputs.get(runner):
-            traps.reach(f"{runner.agent.name} before commit")
-
-    before(Runner, "apply", applying)
-    before(Runner, "publish", publishing)
-    before(Sender, "flush", lambda sender: traps.reach(f"{agent_of.get(sender)} before flush"))
-    before(Runner, "forget", forgetting)
-    before(Runner, "commit", committing)
+    apply, Runner.apply = Runner.apply, applied
+    for owner, step in ((Runner, "publish"), (Sender, "flush"), (Runner, "forget"), (Runner, "commit")):
+        before(owner, step, partial(reach, step))
 
 
 def hook_worker(traps: Traps) -> None:

@@ -72,7 +72,12 @@ class World:
 
     def until_joined(self) -> None:
         """Until the join has committed all that has been published by now."""
-        ends = self.until(lambda: self.topics.ends(*_INPUTS), "the broker")
+
+        def known_ends() -> dict[tuple[str, int], int] | None:
+            ends = self.topics.ends(*_INPUTS)
+            return ends if min(ends.values()) >= 0 else None  # a broker that has just died can yield no offset
+
+        ends = self.until(known_ends, "the broker")
 
         def joined() -> bool:
             return bool(self.commits) and all(self.commits[-1].offsets.get(at, 0) >= end for at, end in ends.items())

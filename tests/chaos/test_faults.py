@@ -19,8 +19,7 @@ def test_nothing_is_lost_under_every_fault(script):
 def test_the_checker_sees_verdicts_lost_by_forgetting_them_before_they_are_published(script):
     done = script("chaos.py", "--pairs", 200, "--break", "forget-before-publish", "--fault", "kill-join-before-publish")
     assert done.returncode == 1
-    assert "wrong last report" in problems(done) or "timeout not reported" in problems(done)
-    assert problems(done) & {"lost", "timeout not reported"}
+    assert {"lost", "wrong last report", "wrong run in the ledger"} <= problems(done)
 
 
 def test_the_checker_sees_a_commit_that_comes_before_its_verdicts(script):
