@@ -9,7 +9,7 @@ from claimledger.streams.kafka import Broker, Offsets, reached
 JOINED_TOPICS: Final = ("runs", "records", "responses", "procedures")
 """What a pair's verdict can depend on."""
 
-_PAUSE_MILLISECONDS: Final = 150
+_PAUSE_MILLISECONDS: Final = 400
 
 
 class Fence:

@@ -21,7 +21,7 @@ from claimledger.streams.kafka import Message, Offsets, Partition, Reader, Sende
 
 log = logging.getLogger(__name__)
 
-_TICK_SECONDS: Final = 0.2
+_TICK_SECONDS: Final = 0.5
 _RETRY_SECONDS: Final = 0.5
 
 
@@ -152,7 +152,7 @@ class Runner:
             if not self.active or partitions != self._store.own.keys() or self._rebalances != self._reader.rebalances:
                 self._resume(partitions)
             elif batch or time.monotonic() >= self._next_tick:
-                self._next_tick = time.monotonic() + _TICK_SECONDS
+                self._next_tick = 0.0 if batch else time.monotonic() + _TICK_SECONDS
                 return batch
         return None
 

@@ -32,7 +32,8 @@ class Join(Agent):
         self._contents = Contents(self)
 
     def decide(self, items: Sequence[Item], now: int) -> Changes:
-        self.catalog.refresh()  # after the batch was read, so no procedure published before a record is missed
+        if items or self.timer.ready(now):
+            self.catalog.refresh()  # after the batch was read, so no procedure published before a record is missed
         due = Due()
         if self.timer.ready(now):
             due = self.timer.due(now, self.horizon, self.catalog.events_read)

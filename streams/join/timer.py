@@ -9,7 +9,7 @@ from claimledger.streams.engine.store import Store
 from claimledger.streams.join.state import BEGAN, DUE, EXPIRES, PARKED, PairKey
 from claimledger.streams.kafka import Broker, Offsets, reached
 
-_PAUSE_MILLISECONDS: Final = 150
+_PAUSE_MILLISECONDS: Final = 400
 
 
 class Due(NamedTuple):

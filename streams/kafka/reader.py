@@ -125,10 +125,6 @@ class Reader:
         with self._broker.asking():
             self._consumer.pause([self._broker.topic_partition(partition) for partition in partitions])
 
-    def resume(self, partitions: Iterable[Partition]) -> None:
-        with self._broker.asking():
-            self._consumer.resume([self._broker.topic_partition(partition) for partition in partitions])
-
     def commit(self, offsets: Mapping[Partition, int], metadata: str = "") -> None:
         """Blocks until the broker has them. Raises OutageError, also when the group has moved on without us."""
         full_name = self._broker.full_name
