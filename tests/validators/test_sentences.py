@@ -2,6 +2,8 @@
 
 # ruff: noqa: E501
 
+import json
+
 import pytest
 from answers import check, cite, codes, procedure, reason
 
@@ -97,3 +99,22 @@ def test_reasoning(record, true, false):
 )
 def test_a_procedure_can_add_words(words, record, claim):
     assert codes(check(record, claim, keys=f"words: {words}")) == ["sentence_mismatch"]
+
+
+def test_a_sentence_is_held_to_the_other_fields_that_it_names():
+    record = {"delivered": False, "quarantined": True, "spf": "fail", "dkim": "pass"}
+    assert codes(check(record, cite("quarantined", True, "It was not delivered"))) == []
+    assert codes(check(record, cite("spf", "fail", "SPF failed although DKIM passed"))) == []
+    assert codes(check(record, cite("spf", "fail", "SPF failed, and DKIM failed too"))) == ["sentence_mismatch"]
+
+
+def test_a_sentence_may_repeat_its_path_and_value_but_not_deny_them():
+    record = {"old": {"aws:user/tag.id": 'say "hi"', "tags": []}, "new": {"aws:user/tag.id": "b", "tags": [1]}}
+    for path, value in [("old.aws:user/tag.id", 'say "hi"'), ("old.tags", [])]:
+        assert codes(check(record, cite(path, value, f"{path} is {json.dumps(value)}"))) == []
+    claim = cite("user", "ana@example.com", "The user is not ana@example.com")
+    assert codes(check({"user": "ana@example.com"}, claim)) == ["sentence_mismatch"]
+
+
+def test_a_flood_of_negations_is_refused():
+    assert codes(reason({}, "no " * 1001)) == ["limit_exceeded"]

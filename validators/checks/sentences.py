@@ -6,6 +6,7 @@ from typing import Final
 from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Context, finding_about
 from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.words import STATE
 from claimledger.validators.json_text import clip
 from claimledger.validators.screen import (
     amounts,
@@ -53,6 +54,8 @@ def check(context: Context) -> Iterator[Finding]:
                     break
             else:
                 reason = counts.contradiction(sentence, cited.quote or cited.value) if sentence.quantities else None
+                if not citation.scope and (sentence.marks & STATE or cited.kind == "flag"):
+                    reason = reason or summary.contradiction(sentence, context, cited)
                 reason = reason or (cast.contradiction(sentence) if cast.mentioned else None)
             if reason:
                 message = f"The citation shows that {clip(citation.fact or '', 400)}, but its sentence {reason}."

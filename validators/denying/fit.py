@@ -71,23 +71,34 @@ class Fit:
         return self._is_covered(field)
 
     def holders(self, fields: Fields) -> list[Field]:
-        """Lists with a code that spells out the whole denial: `chat:write` for "no permission to write to chat"."""
-        if not self.denial.absolute or self.denial.of_record or self._is_inverted:
+        """Fields whose value spells out the whole denial: `chat:write` for "no permission to write to chat"."""
+        if not self.denial.absolute or self._is_inverted or not self._thing:
             return []
         needed = self._needed - self._groups.general - self._groups.optional - {"permission"}
-        lists = [field for field in fields.all if type(field.value) is list] if len(needed) > 1 else []
-        return [field for field in lists if any(self._spells(code, needed, field) for code in field.value[:200])]
+        if not needed or len(needed) > 4:
+            return []
+        # A word's first letters are in any value that has the word, unless by a synonym.
+        start = max(
+            (word.stem for word in self.denial.thing + self.denial.predicate if word.concept in needed),
+            key=len,
+            default="",
+        )[:-1]
+        if start not in fields.lowered:
+            return []
+        return [
+            field
+            for field in fields.all
+            for code in (field.value[:200] if type(field.value) is list else [field.value])
+            if type(code) is str and len(code) < 80 and start in code.lower() and self._spells(code, needed, field)
+        ]
 
-    def _spells(self, code: object, needed: set[str], field: Field) -> bool:
-        if (
-            type(code) is not str
-            or " " in code
-            or len(code) > 80
-            or not any(word[:3] in code.lower() for word in needed)
-        ):
-            return False
+    def _spells(self, code: str, needed: set[str], field: Field) -> bool:
         name = name_of(code, self.lexicon)
-        return not name.negative and bool(needed & name.concepts) and needed <= name.concepts | field.key.name.concepts
+        if name.negative or "@" in code or not field.key.name.concepts.isdisjoint(self._groups.labelling):
+            return False
+        if len(needed) == 1:
+            return not self.denial.of_record and name.core - self._groups.light == self._needed
+        return len(name.words) <= 6 and needed <= name.concepts | field.key.name.concepts
 
     def overlap(self, field: Field) -> tuple[set[str], float]:
         """The words of a null field's name that the denial uses or hints at, and their share of the name."""

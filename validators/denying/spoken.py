@@ -108,7 +108,7 @@ def _other_members(denial: Denial, citation: Citation, cited: Cited, context: Co
 def _is_proven_elsewhere(fit: Fit, context: Context) -> bool:
     """Whether some claim cites an empty or false field that is about the same thing."""
     said = fit.said - context.lexicon.groups.general
-    return any(
+    return bool(said) and any(
         presence(citation.places[0].value) is Presence.NOTHING and said <= context.cited(citation).concepts
         for citation in context.grounded[:50]
     )

@@ -18,6 +18,7 @@ class Groups:
     firing: frozenset[str]
     general: frozenset[str]
     getting: frozenset[str]
+    labelling: frozenset[str]
     light: frozenset[str]
     limit: frozenset[str]
     marked: frozenset[str]

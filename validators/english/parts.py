@@ -27,6 +27,8 @@ def roles_given(sentence: Sentence, span: range) -> set[Role]:
     rest = before[: len(before) - len(near)]
     roles = {role for word in near for role in word.roles.items()}
     names = _by_preposition(rest, after, lexicon) + _by_verb(rest, after, lexicon)
+    if rest and rest[-1].text in ("named", "called"):
+        roles |= {role for word in _label(rest[:-1]) for role in word.roles.items()}
     if rest and rest[-1].text in _COPULAS:
         opening = sentence.words[max(0, clause.start - 3) : clause.start]
         subject = [*opening, *rest[:-1]] if opening and opening[-1].text in ("who", "which") else rest[:-1]
@@ -68,7 +70,7 @@ def _by_preposition(before: list[Word], after: list[Word], lexicon: Lexicon) -> 
     if lead in ("from", "to"):
         moved = (is_pair or bool(said & groups.moving)) and said.isdisjoint({"receive", "response", "download", "back"})
         changed = is_pair or bool(said & groups.changing)
-        given = lead == "to" and bool(said & {"grant", "assign", "give", "hand"})
+        given = lead == "to" and bool(said & {"grant", "assign", "give", "hand", "done"})
         roles = ("source", "old") if lead == "from" else ("destination", "new")
         return [roles[0]] * moved + [roles[1]] * changed + ["target"] * given
     if lead in ("of", "for") and [word.text for word in after[:1]] in (["was"], ["were"]):

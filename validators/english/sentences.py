@@ -99,6 +99,8 @@ class Sentence:
 
     def is_hedged(self, at: int) -> bool:
         """Whether a word lies in a condition, a guess or advice."""
+        if self.marks & HEDGE and self.words[0].text in ("had", "were") and self.clause(at).start == 0:
+            return True
         for word in reversed(self.words[max(0, at - _REACH) : at]) if self.marks & HEDGE else ():
             if word.marks & HEDGE:
                 return True

@@ -66,6 +66,13 @@ class Fields:
         return list(dict.fromkeys(field for concept in sorted(wanted) for field in self._by_concept[concept]))
 
     @lazy
+    def lowered(self) -> str:
+        """Its short texts, for a quick test of whether any holds a word. Hidden ones are among them."""
+        values = list(map(attrgetter("value"), self.all))
+        values += [member for value in values if type(value) is list for member in value]
+        return "\n".join([value for value in values if type(value) is str]).lower()
+
+    @lazy
     def unknown(self) -> list[Field]:
         """The fields that are null, or say "unknown"."""
         return [

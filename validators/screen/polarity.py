@@ -91,7 +91,7 @@ def _opposes_subject(sentence: Sentence, subject: list[Word], holds: bool, lexic
         paraphrases = lexicon.paraphrases.get(specific[0].concept, ())
         used, unused = [word for word in sentence.words if word.concept in paraphrases], []
     # "Remediated" does not speak to `autoRemediated`, but "golden" does to `goldenRestorePoint`.
-    if not used or any(word.states or word.name_roles or word.concept in groups.modifier for word in unused):
+    if not used or any(_narrows(word, lexicon) for word in unused):
         return False
     if unused and len(used) < 2 and not _is_quality(used[-1], sentence):
         return False
@@ -101,6 +101,11 @@ def _opposes_subject(sentence: Sentence, subject: list[Word], holds: bool, lexic
         last = [at for at in places if sentence.words[at].concept == used[-1].concept]
         return bool(last) and all(is_denied(sentence, at, lexicon) for at in last)
     return bool(places) and not any(has_doubt(sentence, at) for at in places)
+
+
+def _narrows(word: Word, lexicon: Lexicon) -> bool:
+    is_state = bool(word.states) and word.concept not in GRAMMAR["weak_state"]
+    return is_state or bool(word.name_roles) or word.concept in lexicon.groups.modifier
 
 
 def _is_quality(word: Word, sentence: Sentence) -> bool:

@@ -1,4 +1,4 @@
-"""The reasoning says the opposite of a flag or an outcome in the record."""
+"""A sentence says the opposite of a flag, a state or an outcome that it does not itself cite."""
 
 from typing import Final
 
@@ -9,57 +9,81 @@ from claimledger.validators.json_text import clip, show
 from claimledger.validators.record.fields import Field
 from claimledger.validators.record.presence import truth
 from claimledger.validators.screen import polarity, states
+from claimledger.validators.screen.cited import Cited
 
 _MAX_FIELDS: Final = 200
 _FLAG_TEXTS: Final = frozenset({"true", "false", "True", "False", "TRUE", "FALSE"})
 
 
-def contradiction(reasoning: Sentence, context: Context) -> str | None:
-    field = _opposed_flag(reasoning, context) or _opposed_outcome(reasoning, context)
-    if field:
+def contradiction(sentence: Sentence, context: Context, cited: Cited | None = None) -> str | None:
+    named = context.fields.named_with(sentence.concepts - context.lexicon.groups.general)[:_MAX_FIELDS]
+    if cited:
+        named = [field for field in named if field.key.name.specific != cited.name.specific]
+    field = (_opposed_flag(sentence, named, context) or _opposed_state(sentence, named)) if named else None
+    if field := field or (None if cited else _opposed_outcome(sentence, context)):
         return f"says the opposite of {clip(field.place(context.view.root).path, 200)} = {show(field.value, 100)}"
     return None
 
 
-def _opposed_flag(reasoning: Sentence, context: Context) -> Field | None:
-    """Fields of one name must agree, since the reasoning may mean any of them."""
+def _opposed_state(sentence: Sentence, named: list[Field]) -> Field | None:
+    """A clause that names a field and gives it another outcome: "SPF passed", when `spf` is "fail"."""
+    for field in named if sentence.marks & STATE else ():
+        specific = field.key.name.specific
+        if not specific or not specific <= sentence.concepts or not (value := _outcome_in(field, sentence)):
+            continue
+        if any(other.hiding or other.value != field.value for other in named if other.key.name.specific == specific):
+            continue
+        spans = {sentence.clause(at) for at in sentence.positions(specific) if not sentence.is_hedged(at)}
+        clauses = [Sentence(" ".join(sentence.texts[span.start : span.stop]), sentence.lexicon) for span in spans]
+        opinions = {states.opinion(clause, value, specific) for clause in clauses if specific <= clause.concepts}
+        if opinions - {None} == {False}:
+            return field
+    return None
+
+
+def _outcome_in(field: Field, sentence: Sentence) -> Sentence | None:
+    if type(field.value) is not str or len(field.value) > 24 or not field.value.isidentifier():
+        return None
+    value = states.read_text(field.value, sentence.lexicon)
+    return value if len(value.words) <= 2 and not sentence.lexicon.groups.outcome.isdisjoint(value.concepts) else None
+
+
+def _opposed_flag(sentence: Sentence, named: list[Field], context: Context) -> Field | None:
+    """Fields of one name must agree, since the sentence may mean any of them."""
     alike: dict[frozenset[str], list[Field]] = {}
-    for field in context.fields.named_with(reasoning.concepts - context.lexicon.groups.general):
+    for field in named:
         is_flag = type(field.value) is bool or (type(field.value) is str and field.value in _FLAG_TEXTS)
-        if is_flag and not field.key.name.specific.isdisjoint(reasoning.concepts):
+        if is_flag and not field.key.name.specific.isdisjoint(sentence.concepts):
             alike.setdefault(field.key.name.specific, []).append(field)
     for specific, fields in list(alike.items())[:_MAX_FIELDS]:
         field, flag = fields[0], bool(truth(fields[0].value))
         trails = {other.trail for other in fields}
         if any(other.hiding or truth(other.value) != flag for other in fields) or trails & context.denied:
             continue
-        is_plain = not trails.isdisjoint(context.cited_trails) or _is_stated(specific, reasoning)
-        if is_plain and polarity.opposes(reasoning, field.key.name, flag, strictly=True):
+        is_plain = not trails.isdisjoint(context.cited_trails) or _is_stated(specific, sentence)
+        if is_plain and polarity.opposes(sentence, field.key.name, flag, strictly=True):
             return field
     return None
 
 
-def _is_stated(specific: frozenset[str], reasoning: Sentence) -> bool:
+def _is_stated(specific: frozenset[str], sentence: Sentence) -> bool:
     """Whether one clause says the name's words of something: "the sign-in was interactive"."""
-    words = reasoning.words
-    for at in reasoning.positions(specific) if specific <= reasoning.concepts else ():
+    words = sentence.words
+    for at in sentence.positions(specific) if specific <= sentence.concepts else ():
         if any(word.kind == "auxiliary" for word in words[max(0, at - 2) : at]):
-            span = reasoning.clause(at)
+            span = sentence.clause(at)
             is_predicate = at + 1 == span.stop or words[at].text.endswith("ed")
             if is_predicate and specific <= {word.concept for word in words[span.start : span.stop]}:
                 return True
     return False
 
 
-def _opposed_outcome(reasoning: Sentence, context: Context) -> Field | None:
+def _opposed_outcome(sentence: Sentence, context: Context) -> Field | None:
     groups = context.lexicon.groups
     opposed = None
-    for field in context.fields.named_with(groups.verdict)[:_MAX_FIELDS] if reasoning.marks & STATE else ():
-        if type(field.value) is not str or len(field.value) > 24 or not field.value.isidentifier():
-            continue
-        value = states.read_text(field.value, context.lexicon)
-        if len(value.words) <= 2 and not groups.outcome.isdisjoint(value.concepts):
-            agrees = states.opinion(reasoning, value, frozenset())
+    for field in context.fields.named_with(groups.verdict)[:_MAX_FIELDS] if sentence.marks & STATE else ():
+        if value := _outcome_in(field, sentence):
+            agrees = states.opinion(sentence, value, frozenset())
             if agrees or field.hiding:
                 return None
             if agrees is False:

@@ -25,11 +25,19 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     twins = [
         field for field in candidates if _has_role(field, wanted, cited, context) and _is_twin(field, cited, context)
     ]
+    if not twins and sentence.texts[:2] == ["the", "parent"] and _is_only_of_child(cited, context):
+        return "is about its parent"
     if not twins or any(is_true_too(sentence, cited, twin.value) for twin in twins):
         return None
     if type(text := cited.quote or cited.value) is str and wanted <= name_of(text, context.lexicon).roles.items():
         return None  # in "the severity was high", citing "high", the value is no role
     return describe(twins[0], sentence, cited, context)
+
+
+def _is_only_of_child(cited: Cited, context: Context) -> bool:
+    line = context.lexicon.role("parent")[0]
+    held = (field for field in context.fields.named_with({"parent"}) if str(cited.value) in str(field.value))
+    return "process" in cited.concepts and line not in cited.roles and not context.view.hides and not any(held)
 
 
 def _other_roles(sentence: Sentence, cited: Cited, context: Context) -> set[Role]:
