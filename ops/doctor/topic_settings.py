@@ -10,6 +10,8 @@ from claimledger.streams.settings import Settings
 
 _KAFKA_DEFAULT_MESSAGE_BYTES = 1_048_588
 _ROOM_FOR_KEY_AND_HEADERS = 20_000
+_HORIZONS_TO_KEEP = 2
+"""A rebuild of Redis reads back this far."""
 
 _Problem = tuple[Literal["warn", "fail"], str, str]
 """The level, the setting, and what follows from its present value."""
@@ -33,17 +35,18 @@ def examine_settings(settings: Settings, name: str, actual: Mapping[str, str], c
         "unclean.leader.election.enable": "false",
     }
     found = wanted | dict(actual)
-    for level, key, why in _problems(name, found, wanted, copies, settings.horizon_seconds):
+    shortest_ms = _HORIZONS_TO_KEEP * settings.horizon_seconds * 1000
+    for level, key, why in _problems(name, found, wanted, copies, shortest_ms):
         alter = f"--alter --topic {full_name} --add-config {key}={wanted[key]}"
         fix = f"kafka-configs.sh --bootstrap-server {settings.kafka} {alter}"
         yield Result(level, full_name, f"{key} is {found[key]}: {why}", fix)
-    if 0 <= int(wanted["retention.ms"]) < settings.horizon_seconds * 1000:
-        why = "retention_days is shorter than the horizon, so open runs could not be rebuilt"
+    if 0 <= int(wanted["retention.ms"]) < shortest_ms:
+        why = "retention_days is shorter than two horizons, so open runs could not be rebuilt"
         yield Result("fail", full_name, why, "raise retention_days, or lower horizon_seconds")
 
 
 def _problems(
-    name: str, found: Mapping[str, str], wanted: Mapping[str, str], copies: int, horizon_seconds: float
+    name: str, found: Mapping[str, str], wanted: Mapping[str, str], copies: int, shortest_ms: float
 ) -> Iterator[_Problem]:
     if "compact" in found["cleanup.policy"]:
         yield "fail", "cleanup.policy", "compaction drops events that share a key"
@@ -54,8 +57,8 @@ def _problems(
     if found["retention.ms"] != wanted["retention.ms"]:
         if name == "procedures":
             yield "fail", "retention.ms", "procedures must never expire"
-        elif 0 <= int(found["retention.ms"]) < horizon_seconds * 1000:
-            yield "fail", "retention.ms", "events expire while their runs may still be open"
+        elif 0 <= int(found["retention.ms"]) < shortest_ms:
+            yield "fail", "retention.ms", "that is shorter than two horizons, so open runs could not be rebuilt"
         else:
             yield "warn", "retention.ms", "that is not what retention_days says"
     if found["retention.bytes"] != wanted["retention.bytes"]:

@@ -68,7 +68,7 @@ def test_retention_is_held_against_the_settings_and_the_horizon(tmp_path):
         settings = Settings(home=tmp_path, retention_days={"records": days})
         return levels(examine_settings(settings, "records", {"retention.ms": str(days * 86_400_000)}, copies=1))
 
-    assert (examined(90), examined(1)) == ([], ["fail"])
+    assert (examined(14), examined(13)) == ([], ["fail"])
 
 
 def test_a_redis_that_evicts_fails(tmp_path):
