@@ -27,6 +27,9 @@ class _ChannelApp(faust.App):
         enable_kafka = False
         enable_web = False
 
+    def _create_directories(self) -> None:
+        """Faust would make folders for its tables in the working directory, which may not even be writable."""
+
 
 @dataclass
 class _Handover:

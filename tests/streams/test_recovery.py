@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from confluent_kafka import TopicPartition
 from confluent_kafka.admin import NewTopic
-from services import environment, eventually
+from services import environment, eventually, running
 from turning import turning
 from wire import ALERT, Wire, answer, codes
 
@@ -192,3 +192,12 @@ def test_a_batch_that_keeps_ending_the_process_is_taken_one_event_at_a_time(own_
     assert {each.exit_code for each in workers[:-1]} == {1}
     assert codes(wire.finding_at(place)) == ["checker_error"]
     assert sorted(each["record_id"] for each in wire.events("verified")) == ["after", "before"]
+
+
+def test_a_worker_keeps_nothing_on_disk_and_stops_cleanly(own_wire, tmp_path, monkeypatch):
+    wire = own_wire()
+    monkeypatch.chdir(tmp_path)
+    with running(wire.settings, "worker") as child:
+        wire.report(wire.run([]), state="quiet")
+    assert child.exit_code == 0
+    assert list(tmp_path.iterdir()) == []
