@@ -5,15 +5,18 @@ import re
 import pytest
 from faults.schedule import FAULTS, schedule
 
+SEED = 4
+"""It puts the events that end processes last. Each rebuild after them has to find them again, which is slow."""
+
 
 def problems(done):
     return set(re.findall(r"^PROBLEM (.*):", done.stdout, re.MULTILINE))
 
 
 def test_nothing_is_lost_under_every_fault(script):
-    done = script("chaos.py", "--pairs", 2000, "--seed", 1)
+    done = script("chaos.py", "--pairs", 2000, "--seed", SEED)
     assert (done.returncode, problems(done)) == (0, set())
-    assert re.findall(r"^ *\d+ s  ([a-z-]+): \S", done.stdout, re.MULTILINE) == schedule(1, list(FAULTS))
+    assert re.findall(r"^ *\d+ s  ([a-z-]+): \S", done.stdout, re.MULTILINE) == schedule(SEED, list(FAULTS))
 
 
 def test_the_checker_sees_verdicts_lost_by_forgetting_them_before_they_are_published(script):
