@@ -50,6 +50,8 @@ def test_ways_to_deny(sentence):
         ({"permissions": ["VPN_CREDENTIALS"]}, "It has no permission over VPN credentials.", CONTRADICTED),
         ({"ip": "192.0.2.1"}, "The IP address is unknown.", CONTRADICTED),
         ({"attachments": None}, "There were no attachments.", UNSUPPORTED),
+        ({"AnyExternalRecipient": None}, "It was not sent to any external recipients.", UNSUPPORTED),
+        ({"types": [{"name": "Credit Card Number"}]}, "No credit card numbers were found.", CONTRADICTED),
         ({"attachments": "Unknown"}, "There were no attachments.", UNSUPPORTED),
         ({"attachments": "N/A"}, "There were no attachments.", UNSUPPORTED),
         ({"encrypted": None}, "The disk was not encrypted.", UNSUPPORTED),

@@ -23,6 +23,8 @@ class Fit:
         self._predicate = {word.concept for word in denial.predicate}
         if not groups.firing.isdisjoint(thing):
             self._predicate -= {"match", "fire", "hit"}
+        if "recipient" in thing:
+            self._predicate -= {"send", "share", "deliver"}
         if "new" in thing:
             self._predicate -= {"add", "create"}
         if thing[-1:] == ["address"] and len(thing) > 1 and thing[-2] in groups.optional:
@@ -94,10 +96,11 @@ class Fit:
 
     def _spells(self, code: str, needed: set[str], field: Field) -> bool:
         name = name_of(code, self.lexicon)
-        if name.negative or "@" in code or not field.key.name.concepts.isdisjoint(self._groups.labelling):
+        if name.negative or "@" in code or not field.key.concepts.isdisjoint(self._groups.labelling):
             return False
         if len(needed) == 1:
-            return not self.denial.of_record and name.core - self._groups.light == self._needed
+            is_kind = "name" not in field.key.name.concepts and not self.denial.of_record
+            return is_kind and name.core - self._groups.light == self._needed
         return len(name.words) <= 6 and needed <= name.concepts | field.key.name.concepts
 
     def overlap(self, field: Field) -> tuple[set[str], float]:
@@ -118,6 +121,7 @@ class Fit:
             return set(self._thing), 1.0  # `src_account` for "no account was used"
         about = {word.concept for word in name.words if not word.name_roles or word.concept in self.lexicon.related}
         about = (about & name.core) - groups.modifier - groups.general or about & groups.light - {"name", "set"}
+        about = about or (set(name.core) if len(name.core) > 1 else about)  # `externalRecipient` is all roles
         said = self.said | (denial.clause & groups.light)
         hints = denial.clause if denial.absolute else set()
         met = {c for c in about if c in said or not hints.isdisjoint(self.lexicon.related.get(c, ()))}

@@ -35,7 +35,8 @@ def _only_points(sentence: Sentence, cited: Cited) -> bool:
     """ "The MFA flag is recorded" speaks of the field, and not of what it holds."""
     content = [word for word in sentence.words if word.kind == "content" and word.concept not in cited.concepts]
     if not content:
-        return not any(word.kind in ("auxiliary", "negator") for word in sentence.words)
+        has_verb = any(word.kind in ("auxiliary", "negator") for word in sentence.words)
+        return not has_verb and not (len(sentence.texts) > 1 and any(text.endswith("ed") for text in sentence.texts))
     return all(word.text in _POINTING for word in content) and not {"as", "not", "no"} & sentence.concepts
 
 
@@ -72,7 +73,9 @@ def opposes(sentence: Sentence, name: Name, flag: bool, strictly: bool = False) 
                 and state.concept not in lexicon.groups.off
                 and any(True in stances(sentence, word, False) for word in subject)
             )
-            narrowed = not holds and any(word.states and word.concept not in sentence.concepts for word in subject)
+            is_weak = state.concept in GRAMMAR["weak_state"]  # "the match was on metadata", for `matchedOnContent`
+            unsaid = [word for word in subject if word.concept in name.specific - sentence.concepts]
+            narrowed = not holds and any(word.states or is_weak for word in unsaid)
             return opinions == {False} and not excused and not (narrowed and state.concept in sentence.concepts)
         elif state.concept in groups.off or state.concept in groups.stopping:
             holds = not holds

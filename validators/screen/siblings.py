@@ -21,13 +21,14 @@ _UNNAMED: Final = ("flag", "number", "time")
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
     """A like field whose own words the sentence uses, while it uses none that are the cited field's own."""
     groups, fields = context.lexicon.groups, context.fields
-    said = (sentence.concepts & fields.concepts) - cited.concepts - groups.light - groups.wrapper
+    wrapper = groups.wrapper - {"count", "total"} if cited.kind == "number" else groups.wrapper
+    said = (sentence.concepts & fields.concepts) - cited.concepts - groups.light - wrapper
     if not said:
         return None
-    unsaid = cited.concepts - groups.wrapper - sentence.concepts
+    unsaid = cited.concepts - wrapper - sentence.concepts
     if not unsaid:
         return None
-    spoken = (cited.concepts - groups.wrapper) & sentence.concepts
+    spoken = (cited.concepts - wrapper) & sentence.concepts
     value_type = type(cited.value)
     found = None
     for field in fields.named_with(said | (cited.name.core or cited.name.concepts))[:_MAX_CANDIDATES]:
@@ -65,7 +66,7 @@ def _is_counterpart(field: Field, cited: Cited, said: Set[str], sentence: Senten
     if name.concepts == cited.name.concepts:  # the same key, under another parent
         parents = field.key.concepts - cited.concepts - groups.wrapper - groups.general
         return bool(parents) and parents <= said
-    own = name.core - cited.concepts
+    own = (name.core or name.concepts) - cited.concepts
     if not own or not (own - groups.general or own) <= said:
         return False
     is_beside = field.trail[:-1] == cited.place.trail[:-1]
