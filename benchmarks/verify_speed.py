@@ -12,6 +12,7 @@ import hashlib
 import json
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from claimledger.validators import Procedure, verify
@@ -79,6 +80,9 @@ def main() -> None:
     print(f"json.loads          {floor:8.1f} us")
     print(f"verify              {cost:8.1f} us  {cost / floor:5.1f} x json.loads")
     print(f"verify, first pass  {first:8.1f} us  {first / floor:5.1f} x json.loads (every word and key is new)")
+    bare = Procedure.parse(PROCEDURE.replace("max_items", "prose: none\nmax_items"))
+    proof = min(microseconds(partial(verify, bare), pairs) for _ in range(arguments.rounds))
+    print(f"verify, prose: none {proof:8.1f} us  {proof / floor:5.1f} x json.loads")
     for name, record_times, claims_times in (("10 x record", 10, 1), ("10 x claims", 1, 10), ("10 x both", 10, 10)):
         grown = [larger(pair, record_times, claims_times) for pair in pairs]
         scaled = min(microseconds(check, grown) for _ in range(3))

@@ -9,7 +9,6 @@ from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Context, finding_about
 from claimledger.validators.english.identifiers import Identifier, identifiers_in
 from claimledger.validators.english.lists import KNOWN
-from claimledger.validators.english.words import NOTABLE
 from claimledger.validators.json_text import show
 from claimledger.validators.record.known import Known, refang
 from claimledger.validators.record.paths import unescape
@@ -38,7 +37,7 @@ _JOINERS: Final = {
 def check(context: Context) -> Iterator[Finding]:
     verdicts: dict[Identifier, bool] = {}
     for sentence, citation in context.sentences:
-        if not sentence.marks & NOTABLE and not sentence.quotations:
+        if not sentence.notable and not sentence.quotations:
             continue
         quoted = [Identifier(text, "quotation") for text in sentence.quotations]
         for literal in dict.fromkeys([*quoted, *identifiers_in(sentence)]):

@@ -6,7 +6,6 @@ from typing import Final
 
 from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Context, finding_about
-from claimledger.validators.english.words import NOTABLE
 from claimledger.validators.json_text import show
 from claimledger.validators.record.values import fold
 
@@ -23,7 +22,7 @@ def check(context: Context) -> Iterator[Finding]:
     known = context.known
     seen: set[str] = set()
     for sentence, citation in context.sentences:
-        for at, chunk in sentence.notable if sentence.marks & NOTABLE else ():
+        for at, chunk in sentence.notable:
             if not chunk.may_name or (name := chunk.bare.partition("-")[0]) in seen or len(seen) > _MAX_NAMES:
                 continue
             folded = fold(name)

@@ -6,7 +6,8 @@ from typing import Final
 
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.lists import KNOWN
-from claimledger.validators.english.words import IDENTIFIER, NOTABLE, NUMBER, Word
+from claimledger.validators.english.quantities import QUANTITY_WORDS
+from claimledger.validators.english.words import IDENTIFIER, NUMBER, Word
 
 QUOTED: Final = "\ue000"
 """Stands in for a quotation."""
@@ -40,7 +41,7 @@ class Chunk:
         self.may_identify = len(bare) > 3 and not (bare.isalpha() and (bare[1:].islower() or bare.isupper()))
         self.may_name = bare[:1].isupper() and _is_unfamiliar(bare.partition("-")[0], lexicon)
         self.is_notable = self.may_identify or self.may_name
-        self.marks = NOTABLE if self.is_notable else 0
+        self.marks = 0
         for word in words:
             self.marks |= word.marks
         if text[0] == "(":
@@ -51,24 +52,20 @@ class Chunk:
         self.words = words
 
 
-class Chunks(dict[str, Chunk]):
-    """Chunks by their text. Ordinary words are read once; identifiers and long numbers are never kept."""
-
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-
-    def __missing__(self, text: str) -> Chunk:
-        chunk = Chunk(text, self._lexicon)
-        if len(text) < 6 or (len(text) < 40 and not chunk.marks & (IDENTIFIER | NUMBER)) or text.isalpha():
-            if len(self) >= _MAX_REMEMBERED:
-                self.clear()
-            self[text] = chunk
-        return chunk
-
-
 @lru_cache(maxsize=64)
-def chunks_for(lexicon: Lexicon) -> Chunks:
-    return Chunks(lexicon)
+def chunks_for(lexicon: Lexicon) -> dict[str, Chunk]:
+    """The chunks that have been read, by their text."""
+    return {}
+
+
+def read_chunk(text: str, known: dict[str, Chunk], lexicon: Lexicon) -> Chunk:
+    """Ordinary words are added to `known`. Identifiers and long numbers are never kept."""
+    chunk = Chunk(text, lexicon)
+    if len(text) < 6 or text in QUANTITY_WORDS or (len(text) < 40 and not chunk.marks & (IDENTIFIER | NUMBER)):
+        if len(known) >= _MAX_REMEMBERED:
+            known.clear()
+        known[text] = chunk
+    return chunk
 
 
 def _words_of(text: str, lexicon: Lexicon) -> list[Word]:

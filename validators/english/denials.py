@@ -1,7 +1,6 @@
 """The denials in a sentence: what each says is absent, and whether it speaks of the world or of the record."""
 
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Final
 
 from claimledger.validators.english.chunks import QUOTED
@@ -41,7 +40,7 @@ class Denial:
 
     @property
     def text(self) -> str:
-        return " ".join(map(attrgetter("text"), self.words[:20])).replace(" ,", ",").replace(QUOTED, "…")
+        return " ".join([word.text for word in self.words[:20]]).replace(" ,", ",").replace(QUOTED, "…")
 
 
 def denials_in(sentence: Sentence) -> list[Denial]:

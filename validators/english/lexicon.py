@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import lru_cache
-from itertools import compress, count, pairwise
-from operator import attrgetter
+from itertools import pairwise
 from typing import Final
 
 from claimledger.validators.english import lists
@@ -84,7 +83,7 @@ class Lexicon:
         """The words, with each set phrase made one. The same list when there is none."""
         joined: list[Word] = []
         done = 0
-        for at in compress(count(), map(self._starts.__contains__, pairwise(map(attrgetter("stem"), words)))):
+        for at in [at for at, pair in enumerate(pairwise([word.stem for word in words])) if pair in self._starts]:
             if at < done or _is_about_logging(words[at : at + 3]):
                 continue
             stems = tuple([word.stem for word in words[at : at + 4]])

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Set
-from functools import reduce
-from itertools import chain, compress, count, pairwise
-from operator import attrgetter, or_
+from itertools import pairwise
 from typing import Final
 
-from claimledger.validators.english.chunks import COMMA, QUOTED, Chunk, chunks_for
+from claimledger.validators.english.chunks import COMMA, QUOTED, Chunk, chunks_for, read_chunk
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.quantities import quantities_in
 from claimledger.validators.english.quantity import Quantity
-from claimledger.validators.english.words import ENDS_CLAUSE, HEDGE, NEGATION, NOTABLE, NUMBER, Word
+from claimledger.validators.english.words import ENDS_CLAUSE, HEDGE, NEGATION, NUMBER, Word
 from claimledger.validators.lazy import lazy
 
 _QUOTATION: Final = re.compile(
@@ -19,8 +17,6 @@ _QUOTATION: Final = re.compile(
     r"""|['‘](?<![\w'’]['‘])(?=\S)((?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}+)(?<=\S)['’](?!\w)"""
 )
 _DASH: Final = re.compile(r"[—\n]|\s[–-]\s")
-_WORDS, _MARKS, _CONCEPT, _TEXT = map(attrgetter, ("words", "marks", "concept", "text"))
-_IS_NOTABLE, _IS_NEGATIVE = attrgetter("is_notable"), attrgetter("negative")
 _MAX_NUMBERS: Final = 100
 _REACH: Final = 40
 """Words each way. It keeps the work linear for text without punctuation."""
@@ -41,15 +37,24 @@ class Sentence:
             text = _DASH.sub(" ; ", text)
         self.written = text.split() or ["-"]
         """What lies between spaces."""
-        # This runs for every word of every answer, so the loops are left to built-in functions.
-        self.chunks = list(map(chunks_for(lexicon).__getitem__, self.written))
-        words = list(chain.from_iterable(map(_WORDS, self.chunks)))
-        concepts = list(map(_CONCEPT, words))
-        marks: int = reduce(or_, map(_MARKS, self.chunks))
+        known = chunks_for(lexicon)
+        self.notable: list[tuple[int, Chunk]] = []
+        """The chunks that may be a name or an identifier, with their positions in `written`."""
+        words: list[Word] = []
+        marks = 0
+        for at, written in enumerate(self.written):
+            chunk = known.get(written) or read_chunk(written, known, lexicon)
+            words += chunk.words
+            marks |= chunk.marks
+            if chunk.is_notable:
+                self.notable.append((at, chunk))
+        concepts = [word.concept for word in words]
         if not lexicon.phrase_starts.isdisjoint(pairwise(concepts)):
             words = lexicon.with_phrases(words)
-            concepts = list(map(_CONCEPT, words))
-            marks = reduce(or_, map(_MARKS, words), marks & NOTABLE)
+            concepts = [word.concept for word in words]
+            marks = 0
+            for word in words:
+                marks |= word.marks
         self.words: list[Word] = words
         self.marks = marks
         """Those of all its words."""
@@ -62,19 +67,14 @@ class Sentence:
 
     @lazy
     def texts(self) -> list[str]:
-        return list(map(_TEXT, self.words))
-
-    @lazy
-    def notable(self) -> list[tuple[int, Chunk]]:
-        """The chunks that may be a name or an identifier, with their positions in `written`."""
-        return list(compress(enumerate(self.chunks), map(_IS_NOTABLE, self.chunks)))
+        return [word.text for word in self.words]
 
     def marked(self, mark: int) -> list[int]:
         """The positions of the words that have a mark."""
-        return list(compress(count(), map(mark.__and__, map(_MARKS, self.words))))
+        return [at for at, word in enumerate(self.words) if word.marks & mark]
 
     def positions(self, concepts: Set[str]) -> list[int]:
-        return list(compress(count(), map(concepts.__contains__, map(_CONCEPT, self.words))))
+        return [at for at, word in enumerate(self.words) if word.concept in concepts]
 
     def find(self, text: str) -> range | None:
         """The positions of the first mention of a lower-case text."""
@@ -114,15 +114,18 @@ class Sentence:
 
     def _negations(self) -> list[bool]:
         words = self.words
-        flags: list[bool] = list(map(_IS_NEGATIVE, words))
+        flags = [False] * len(words)
         end = 0
         for at in self.marked(NEGATION):
-            if at < end or words[at].kind != "negator":
+            if at < end:
+                continue
+            if words[at].negative:
+                flags[at] = True
                 continue
             end = at + 1
             while end < len(words) and ((word := words[end]).kind not in ENDS_CLAUSE or self._continues(end)):
                 # A negator is not itself negated, unless it has a meaning of its own: "not failed to".
-                flags[end] = bool(word.states) if word.kind == "negator" else not flags[end]
+                flags[end] = bool(word.states) if word.kind == "negator" else not word.negative
                 end += 1
         return flags
 

@@ -12,8 +12,6 @@ ROLE: Final = 8
 NUMBER: Final = 16
 IDENTIFIER: Final = 32
 HEDGE: Final = 64
-NOTABLE: Final = 128
-"""Written like a name or an identifier."""
 
 ENDS_CLAUSE: Final = frozenset({"punctuation", "boundary"})
 

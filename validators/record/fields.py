@@ -1,8 +1,6 @@
 """A record's fields, found by the words of their names. Built only when a sentence needs it."""
 
 from collections.abc import Set
-from itertools import compress
-from operator import attrgetter, not_
 from typing import Any, Final
 
 from claimledger.schemas.limits import MAX_DEPTH
@@ -52,8 +50,7 @@ class Fields:
         self.start = start
         self.all: list[Field] = []
         self._add(start.value, (), None, top_key(lexicon), start.hiding, len(start.trail))
-        self._names: list[frozenset[str]] = list(map(attrgetter("key.name.concepts"), self.all))
-        self.concepts: frozenset[str] = frozenset().union(*self._names)
+        self.concepts: frozenset[str] = frozenset().union(*[field.key.name.concepts for field in self.all])
         """Every word in any name."""
 
     def named_with(self, concepts: Set[str]) -> list[Field]:
@@ -62,15 +59,24 @@ class Fields:
         if not wanted:
             return []
         if len(self.all) <= _FEW:
-            return list(compress(self.all, map(not_, map(wanted.isdisjoint, self._names))))
+            return [field for field in self.all if not wanted.isdisjoint(field.key.name.concepts)]
         return list(dict.fromkeys(field for concept in sorted(wanted) for field in self._by_concept[concept]))
 
     @lazy
     def lowered(self) -> str:
         """Its short texts, for a quick test of whether any holds a word. Hidden ones are among them."""
-        values = list(map(attrgetter("value"), self.all))
+        values = [field.value for field in self.all]
         values += [member for value in values if type(value) is list for member in value]
         return "\n".join([value for value in values if type(value) is str]).lower()
+
+    @lazy
+    def coded(self) -> list[Field]:
+        """The fields that hold a boolean or a one-word code."""
+        return [
+            field
+            for field in self.all
+            if type(value := field.value) is bool or (type(value) is str and len(value) < 25 and value.isidentifier())
+        ]
 
     @lazy
     def unknown(self) -> list[Field]:

@@ -13,6 +13,7 @@ from claimledger.validators.record.values import number
 from claimledger.validators.screen.cited import Cited
 from claimledger.validators.screen.counted import Counts
 
+_STAMPED: Final = re.compile(r"[0-9]{1,2}:[0-9]|[0-9]{4}-[0-9]")
 _CALENDAR: Final = KNOWN["calendar"]
 _MONTHS: Final = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH: Final = (
@@ -43,10 +44,8 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
 def unrecorded(reasoning: Sentence, counts: Counts) -> str | None:
     """A date or time in the reasoning that is none of the record's timestamps."""
     text = reasoning.text
-    if not reasoning.marks & (NUMBER | IDENTIFIER):
-        return None
     has_date = reasoning.marks & NUMBER and not _CALENDAR.isdisjoint(reasoning.texts)
-    if not (has_date or (":" in text and _CLOCK.search(text)) or ("20" in text and _DATES[0].search(text))):
+    if not has_date and not any(_STAMPED.match(chunk.bare) for _, chunk in reasoning.notable):
         return None
     moments = [datetime.fromtimestamp(stamp, UTC) for stamp in counts.texts.stamps if 0 < stamp < 10**10]
     said = said_otherwise(text, moments) if moments else None

@@ -11,14 +11,13 @@ from claimledger.validators.record.presence import truth
 from claimledger.validators.screen import polarity, states
 from claimledger.validators.screen.cited import Cited
 
-_MAX_FIELDS: Final = 200
+_MAX_FIELDS: Final = 500
 _FLAG_TEXTS: Final = frozenset({"true", "false", "True", "False", "TRUE", "FALSE"})
 
 
 def contradiction(sentence: Sentence, context: Context, cited: Cited | None = None) -> str | None:
-    named = context.fields.named_with(sentence.concepts - context.lexicon.groups.general)[:_MAX_FIELDS]
-    if cited:
-        named = [field for field in named if field.key.name.specific != cited.name.specific]
+    said = sentence.concepts - cited.name.specific if cited else sentence.concepts
+    named = [field for field in context.fields.coded[:_MAX_FIELDS] if not field.key.name.specific.isdisjoint(said)]
     field = (_opposed_flag(sentence, named, context) or _opposed_state(sentence, named)) if named else None
     if field := field or (None if cited else _opposed_outcome(sentence, context)):
         return f"says the opposite of {clip(field.place(context.view.root).path, 200)} = {show(field.value, 100)}"
@@ -42,7 +41,7 @@ def _opposed_state(sentence: Sentence, named: list[Field]) -> Field | None:
 
 
 def _outcome_in(field: Field, sentence: Sentence) -> Sentence | None:
-    if type(field.value) is not str or len(field.value) > 24 or not field.value.isidentifier():
+    if type(field.value) is not str:
         return None
     value = states.read_text(field.value, sentence.lexicon)
     return value if len(value.words) <= 2 and not sentence.lexicon.groups.outcome.isdisjoint(value.concepts) else None
@@ -81,8 +80,8 @@ def _is_stated(specific: frozenset[str], sentence: Sentence) -> bool:
 def _opposed_outcome(sentence: Sentence, context: Context) -> Field | None:
     groups = context.lexicon.groups
     opposed = None
-    for field in context.fields.named_with(groups.verdict)[:_MAX_FIELDS] if sentence.marks & STATE else ():
-        if value := _outcome_in(field, sentence):
+    for field in context.fields.coded[:_MAX_FIELDS] if sentence.marks & STATE else ():
+        if not groups.verdict.isdisjoint(field.key.name.concepts) and (value := _outcome_in(field, sentence)):
             agrees = states.opinion(sentence, value, frozenset())
             if agrees or field.hiding:
                 return None
