@@ -93,6 +93,8 @@ class Context:
         self.citations = [
             Citation(i, given, screened) for i, given in enumerate(claims if type(claims) is list else ())
         ]
+        for citation in () if procedure.evidence else self.citations:
+            citation.item = None  # a further key like any other
         chosen = answer.get("verdict")
         self.verdict = procedure.spelling(chosen) if type(chosen) is str else None
         """The procedure's spelling of the model's verdict."""

@@ -23,6 +23,8 @@ VENDOR = "subjects:\n  vendor: {words: [company, competitor], fields: [vendors],
             "It came with no attachments at all.",
         ),
         *("Nothing was attached.", "It is free of attachments.", "There aren't any attachments in the message."),
+        *("No known attachments.", "The attachments list is empty.", "Not a single attachment was found."),
+        *("It is attachment-free.", "The absence of attachments supports this."),
     ],
 )
 def test_ways_to_deny(sentence):
@@ -92,6 +94,7 @@ def test_matched_to_field_names(record, sentence, expected):
         ({"target": "unknown"}, cite("target", "unknown", "There was no target"), UNSUPPORTED),
         ({"a": {"errors": 0}, "b": {"errors": 2}}, cite("a.errors", 0, "There were no errors"), []),
         ({"status": "notApplied"}, cite("status", "notApplied", "No policy was applied"), []),
+        ({"steps": [{"error": ""}, {"error": "x"}]}, cite("steps[0].error", "", "No errors in any step"), CONTRADICTED),
         ({"tags": [], "attachments": [1]}, cite("tags", [], "There were no attachments"), CONTRADICTED),
         ({"tags": [], "attachments": [1]}, cite("tags", [], "It had no tags and no attachments"), CONTRADICTED),
         (

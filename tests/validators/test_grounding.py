@@ -134,6 +134,7 @@ def test_a_large_number_written_with_a_fraction_stays_exact():
         ("it can't run", "it can", False),
         ("from 192.0.2.77", "192.0.2.7", False),
         ("from 192.0.2.7", "192.0.2", False),
+        ("paid $1,500", "paid $1", False),
         ("took 2.5 s", "5 s", False),
         ("to example.com.evil.example", "example.com", False),
         ("cafe\u0301", "cafe", False),
@@ -209,7 +210,10 @@ def test_required_evidence(claim, meets):
 
 def test_without_prose_a_verified_verdict_holds_no_sentence():
     response = answer(
-        cite("a", 1, "Mallory did it"), {"claim": "Mallory", "absent": "t"}, reasoning="Mallory", x="Mallory"
+        cite("a", 1, "Mallory did it", item="Mallory"),
+        {"claim": "Mallory", "absent": "t"},
+        reasoning="Mallory",
+        x="Mallory",
     )
     verdict = verify(procedure("prose: none"), {"a": 1, "t": []}, response)
     assert (verdict.status, verdict.prose, verdict.response) == ("verified", "none", None)

@@ -12,6 +12,7 @@ from claimledger.validators.screen import (
     amounts,
     countries,
     dates,
+    members,
     polarity,
     siblings,
     states,
@@ -26,7 +27,7 @@ from claimledger.validators.screen.roles import Cast
 Screen = Callable[[Sentence, Cited, Context], str | None]
 """Gives the end of "…but its sentence", or None when it finds nothing wrong."""
 
-_ABOUT_ANOTHER_FIELD: Final[list[Screen]] = [twins.contradiction, siblings.contradiction]
+_ABOUT_ANOTHER_FIELD: Final[list[Screen]] = [twins.contradiction, siblings.contradiction, members.contradiction]
 _BY_KIND: Final[dict[str, list[Screen]]] = {
     "flag": [polarity.contradiction],
     "number": [polarity.contradiction, states.contradiction, amounts.contradiction],

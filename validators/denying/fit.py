@@ -17,7 +17,7 @@ class Fit:
         self.lexicon = lexicon
         self._groups = groups = lexicon.groups
         thing = [word.concept for word in denial.thing]
-        while len(thing) > 1 and thing[-1] in groups.trace:
+        while len(thing) > 1 and (thing[-1] in groups.trace or thing[-1] in ("field", "list")):
             thing.pop()
         self._thing = thing
         self._predicate = {word.concept for word in denial.predicate}
@@ -30,7 +30,7 @@ class Fit:
         if thing[-1:] == ["address"] and len(thing) > 1 and thing[-2] in groups.optional:
             thing[-1] = "ip"
         self._is_inverted = any(word.negative for word in denial.thing + denial.predicate)
-        """ "No unsigned files" says nothing against there being files, or signed ones."""
+        """The denial "no unsigned files" says nothing against there being files, or signed ones."""
         self.said = {*thing, *self._predicate}
         self._needed = {*thing, *(self._predicate - groups.general - groups.trace)}
 

@@ -97,7 +97,7 @@ def _other_members(denial: Denial, citation: Citation, cited: Cited, context: Co
     """One file that was not encrypted does not prove that no file was."""
     if cited.is_entry or int not in map(type, cited.place.trail):
         return []
-    names_list = any(word.concept in cited.concepts - cited.name.concepts for word in denial.thing)
+    names_list = any(word.concept in cited.concepts - cited.name.concepts for word in denial.thing + denial.predicate)
     if not names_list and any(map(str.isdigit, citation.field)):
         return []
     alike = [f for f in context.fields.named_with(cited.name.concepts) if f.step == cited.place.trail[-1]]

@@ -28,7 +28,7 @@ def subject_named(concepts: frozenset[str], context: Context) -> str | None:
 
 
 def subject_of(denial: Denial, context: Context) -> str | None:
-    """ "No vendor was named" is about vendors, but "no vendor was blocked" is about blocking."""
+    """The denial "no vendor was named" is about vendors, but "no vendor was blocked" is about blocking."""
     if not context.procedure.subjects:
         return None
     general = context.lexicon.groups.general

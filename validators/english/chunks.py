@@ -7,6 +7,7 @@ from typing import Final
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.lists import KNOWN
 from claimledger.validators.english.quantities import QUANTITY_WORDS
+from claimledger.validators.english.quantity import unit_of
 from claimledger.validators.english.words import IDENTIFIER, NUMBER, Word
 
 QUOTED: Final = "\ue000"
@@ -74,17 +75,25 @@ def _words_of(text: str, lexicon: Lexicon) -> list[Word]:
     if "@" not in text and text.count(".") < 2:
         if _PLAIN.fullmatch(text):
             return _joined_words(text.replace("’", "'"), lexicon)
-        if (number := _NUMBER.fullmatch(text)) and number[2] != "password":
+        if (number := _NUMBER.fullmatch(text)) and _is_amount(number):
             return [Word(number[1], "number", NUMBER), *([lexicon.word(number[2])] if number[2] else [])]
     if QUOTED in text:
         return [_QUOTATION]
     return [Word(text.removesuffix("'s").removesuffix("’s"), "identifier", IDENTIFIER)] if text else []
 
 
+def _is_amount(number: re.Match[str]) -> bool:
+    """Such as "5MB", "3rd" and "90-day", but not "4xx" or "3DS"."""
+    suffix = number[2]
+    return not suffix or "-" in number[0][1:] or suffix in ("k", "x", "st", "nd", "rd", "th") or bool(unit_of(suffix))
+
+
 def _joined_words(text: str, lexicon: Lexicon) -> list[Word]:
     if text.endswith("n't"):
         verb = {"ca": "can", "wo": "will"}.get(text[:-3], text[:-3])
         return [lexicon.word(verb), lexicon.word("not")]
+    if text.endswith("-free"):
+        return [lexicon.word("without"), *map(lexicon.word, text.split("-")[:-1]), _BREAK]
     if text.startswith(("no-", "not-", "zero-", "one-", "first-")) and text != "no-one":
         return [Word(text)]  # "no-reply" denies nothing, and "one-time" counts nothing
     text = text.replace("non-", "non").replace("-and-", "-").replace("/", "-or-").replace("'", "-")

@@ -128,6 +128,8 @@ def _of_things(denial: Denial, verbs: list[Word], after: list[Word], sentence: S
     things, tail, traced = noun_phrases(after, groups)
     of_record = denial.of_record or traced
     predicate = meaningful(verbs + content(without_setting(tail, of_record)), groups)
+    if denial.words[0].text in ("absence of", "lack"):  # the verb is said of the absence
+        predicate = []
     if not things and len(tail) > 1 and tail[1].text in ("a", "an"):  # "none of them is an admin role"
         things, predicate = [predicate], []
     if not things and denial.absolute:

@@ -114,7 +114,7 @@ def _as_agent(verb: Word, lexicon: Lexicon) -> list[str]:
 
 
 def _by_description(subject: list[Word], lexicon: Lexicon) -> list[str]:
-    """ "The demoted account is", "the account that granted the role is"."""
+    """As in "the demoted account is", "the account that granted the role is"."""
     groups = lexicon.groups
     at = next((at for at, word in enumerate(subject) if _is_past(word) or word.text.endswith("ing")), None)
     if at is None:

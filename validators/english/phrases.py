@@ -8,6 +8,7 @@ from claimledger.validators.english.words import Word
 _NOUN_KINDS: Final = frozenset({"content", "identifier", "number", "quotation"})
 _DEFINITE: Final = frozenset({"the", "this", "these", "that", "it", "its"})
 _PARTICIPLES: Final = frozenset({"present", "found", "seen", "shown", "given", "available", "set"})
+_ON_RECORD: Final = frozenset({"known", "reported", "documented", "recorded", "listed", "noted", "visible"})
 _FINITE: Final = frozenset({"appears", "appear", "exists", "exist", "took", "came", "went", "shows", "indicates"})
 _ALSO_NOUNS: Final = frozenset({"list", "log", "report", "note", "state"})
 _NOUN_ENDS: Final = ("notes", "lists", "logs", "documents", "reports", "ion", "ions")
@@ -54,6 +55,8 @@ def noun_phrases(words: list[Word], groups: Groups) -> tuple[list[list[Word]], l
             thing.clear()
         elif not thing and (word.kind in ("filler", "idiom") or word.text in ("using", "having", "involving")):
             continue
+        elif not thing and word.text in _ON_RECORD and at + 1 < len(words) and words[at + 1].kind == "content":
+            traced = True
         elif word.kind in _NOUN_KINDS and not (thing and _is_verb(words, at, groups)):
             thing.append(word)
         else:
@@ -74,7 +77,8 @@ def _is_verb(words: list[Word], at: int, groups: Groups) -> bool:
         or (word.text.endswith("ing") and not meaningful([word], groups))
     ):
         return following != "content"
-    return word.text in _FINITE
+    has_object = following == "filler" and words[at + 1].text in ("a", "an", "the", "this", "that", "it")
+    return word.text in _FINITE or (has_object and word.text.endswith("s") and words[at - 1].text.endswith("s"))
 
 
 def is_about_record(before: list[Word], negator: str, after: list[Word], groups: Groups) -> bool:

@@ -47,7 +47,7 @@ def _is_said(sentence: Sentence, at: int) -> bool:
 
 
 def _is_aim(sentence: Sentence, at: int) -> bool:
-    """ "Tried to enable" and "a request to allow" say nothing of the outcome."""
+    """Both "tried to enable" and "a request to allow" say nothing of the outcome."""
     return at > 1 and sentence.words[at - 1].text == "to" and sentence.words[at - 2].concept not in ("set", "modify")
 
 

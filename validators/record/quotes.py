@@ -6,7 +6,7 @@ from typing import Final
 
 from claimledger.validators.record.values import fold_in_place
 
-_NUMERAL: Final = re.compile(r"[0-9][0-9.,:]*")
+_VERSIONED: Final = re.compile(r"[a-z]/[0-9.]+\Z")
 _NUMBER_GOES_ON: Final = re.compile(r"[.,][0-9]")
 _NUMBER_BEGAN: Final = re.compile(r"(?:[0-9][.,]|(?<![\w-])-)\Z")
 _NEGATING_PREFIX: Final = re.compile(r"\b(?:non|un|not|no|anti)-\Z")
@@ -55,7 +55,7 @@ def _ends_whole(quote: str, after: str) -> bool:
         return False
     last = quote.rsplit(None, 1)[-1][-300:]
     if _NUMBER_GOES_ON.match(after):  # "Chrome/109" names a version, but "109" is not in "109.5"
-        return not _NUMERAL.fullmatch(last)
+        return not last[-1].isdigit() or bool(_VERSIONED.search(last))
     return not (after[0] in ".-" and _in_word(after[1:2]) and _ADDRESS.fullmatch(last))
 
 

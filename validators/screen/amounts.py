@@ -10,6 +10,7 @@ from claimledger.validators.json_text import show
 from claimledger.validators.screen.cited import Cited
 from claimledger.validators.screen.measures import Measure, measure
 
+_NEGATIVE: Final = frozenset({"by", "minus", "negative", "below", "behind", "loss", "deficit", "owes", "west", "south"})
 _RISING: Final = {"higher": 1, "greater": 1, "larger": 1, "more": 1, "above": 1, "exceeds": 1}
 _COMPARING: Final = _RISING | {"lower": -1, "smaller": -1, "less": -1, "fewer": -1, "below": -1}
 
@@ -19,6 +20,8 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
         return None
     quantities = [q for q in sentence.quantities if q.form != "scale" and not sentence.is_hedged(q.start)]
     if measured := measure(cited.value, cited.name):
+        if measured[0] < 0 and not _NEGATIVE.isdisjoint(sentence.texts) and "-" not in sentence.text:
+            measured = -measured[0], measured[1]  # a word carries the sign: "overdrawn by 40"
         wrong = _against_amount(quantities, cited, measured, context)
         return f'says "{wrong.text}"' if wrong else _against_other_field(sentence, cited, measured, context)
     wrong = _against_length(sentence, quantities, cited, context) if quantities else None
@@ -81,7 +84,7 @@ def _is_about(quantity: Quantity, how_many: int, cited: Cited, context: Context)
 
 
 def _against_other_field(sentence: Sentence, cited: Cited, measured: Measure, context: Context) -> str | None:
-    """ "The spam score is lower than the phish score"."""
+    """As in "the spam score is lower than the phish score"."""
     at = next((at for at, word in enumerate(sentence.words) if word.text in _COMPARING), None)
     if at is None or sentence.negated[at] or sentence.is_hedged(at):
         return None
@@ -129,7 +132,7 @@ def _against_length(sentence: Sentence, quantities: list[Quantity], cited: Cited
 
 
 def _is_subset(sentence: Sentence, quantity: Quantity, context: Context) -> bool:
-    """ "Two recipients are external" counts some members. "Two recipients are listed" counts them all."""
+    """As in "two recipients are external", unlike "two recipients are listed"."""
     rest = sentence.words[quantity.end : sentence.clause(quantity.start).stop]
     verb = next((at for at, word in enumerate(rest) if word.kind == "auxiliary"), len(rest))
     said = [word for word in rest[verb + 1 :] if word.kind == "content"][:1]

@@ -149,10 +149,11 @@ class Counts:
                     yield Amount(amount, None, whole)
 
     def _is_any_field(self, quantity: Quantity) -> bool:
-        return any((found := measure(f.value)) and quantity.fits(*found) for f in self._context.fields.all[:2000])
+        shown = (field for field in self._context.fields.all[:2000] if not field.hiding)
+        return any((found := measure(field.value)) and quantity.fits(*found) for field in shown)
 
     def _needs_source(self, quantity: Quantity) -> bool:
-        """ "Ten failed attempts", when the record has no ten and no ten of anything."""
+        """As in "ten failed attempts", when the record has no ten and no ten of anything."""
         context = self._context
         if quantity.relation != "=" or quantity.unit or context.lexicon.groups.countable.isdisjoint(quantity.after):
             return False
@@ -180,5 +181,5 @@ def _is_in(quantity: Quantity, cited: Any) -> bool:
     if type(cited) is list and quantity.fits(len(cited)):
         return True
     if measured := measure(cited):
-        return quantity.fits(*measured)
+        return quantity.fits(*measured) or quantity.fits(-measured[0], measured[1])
     return quantity.relation == "=" and bool(re.search(rf"(?<![0-9]){quantity.amount:g}(?![0-9])", str(cited)))

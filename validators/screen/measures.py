@@ -47,7 +47,7 @@ class TextAmounts:
 
     @lazy
     def counted(self) -> list[tuple[float, list[str], str]]:
-        """ "4 signals": the amount, the words after it, and the whole."""
+        """For "4 signals": the amount, the words after it, and the whole."""
         return [
             (float(CARDINALS.get(m[1], m[1].replace(",", ""))), [word for word in m.groups()[1:] if word], m[0])
             for m in list(_COUNTED.finditer(self._text))[:_MAX_KEPT]
@@ -55,7 +55,7 @@ class TextAmounts:
 
     @lazy
     def named(self) -> list[tuple[float, str, str]]:
-        """ "Chrome/108": the amount, the word before it, and the whole."""
+        """For "Chrome/108": the amount, the word before it, and the whole."""
         return [(float(match[2]), match[1], match[0]) for match in list(_NAMED.finditer(self._text))[:_MAX_KEPT]]
 
     @lazy

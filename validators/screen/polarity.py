@@ -32,7 +32,7 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
 
 
 def _only_points(sentence: Sentence, cited: Cited) -> bool:
-    """ "The MFA flag is recorded" speaks of the field, and not of what it holds."""
+    """A sentence like "the MFA flag is recorded" speaks of the field, and not of what it holds."""
     content = [word for word in sentence.words if word.kind == "content" and word.concept not in cited.concepts]
     if not content:
         has_verb = any(word.kind in ("auxiliary", "negator") for word in sentence.words)
@@ -119,7 +119,7 @@ def _is_quality(word: Word, sentence: Sentence) -> bool:
 
 
 def _asserts_thing(sentence: Sentence, cited: Cited, lexicon: Lexicon) -> bool:
-    """ "The message had attachments", citing an empty list."""
+    """As in "the message had attachments", citing an empty list."""
     core, groups = cited.name.core - lexicon.groups.counting, lexicon.groups
     if (
         not core

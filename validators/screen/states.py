@@ -22,11 +22,15 @@ _JOINT: Final = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_/
 _PRIVATE: Final = [ipaddress.ip_network(block) for block in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
 _IP: Final = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3}){3})(?::[0-9]+)?")
 _ORIGINS: Final = frozenset({"come", "make", "perform", "originate"})
+_FAMILY: Final = re.compile(r"\b[1-5]xx\b")
 _REACHES: Final = frozenset({"internal", "external", "public", "private"})
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
     lexicon = context.lexicon
+    if cited.kind == "number" and (family := _FAMILY.search(sentence.lowered)) and not sentence.marks & NEGATION:
+        code = str(cited.value)
+        return f'says "{family[0]}"' if len(code) == 3 and f"{code[0]}xx" not in sentence.lowered else None
     if not sentence.marks & (NEGATION | STATE):
         return None
     if sentence.marks & NEGATION:
@@ -48,7 +52,7 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
 
 
 def _denies_value(sentence: Sentence, cited: Cited) -> bool:
-    """ "The user is not ana@example.com", citing that very address."""
+    """As in "the user is not ana@example.com", citing that very address."""
     if cited.quote or type(cited.value) not in (str, int) or not (text := str(cited.value).lower().strip()):
         return False
     if len(text) > _LONGEST or sentence.lowered.count(text) != 1 or truth(text) is not None:
@@ -141,7 +145,7 @@ def _wrong_level(sentence: Sentence, cited: Cited) -> str | None:
 
 
 def _describes_address(sentence: Sentence) -> bool:
-    """ "An internal address", "the IP is public", "from the internet"; not "the internal portal"."""
+    """As in "an internal address", "the IP is public", "from the internet"; not "the internal portal"."""
     words = [word.concept for word in sentence.words if word.kind == "content" and word.concept != "internet"]
     is_named = any(not _REACHES.isdisjoint(pair) and ("ip" in pair or "address" in pair) for pair in pairwise(words))
     return is_named or "from the internet" in sentence.text
