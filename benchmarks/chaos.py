@@ -31,7 +31,7 @@ _EXAMPLES = 3
 def main(pairs: int, seed: int, faults: tuple[str, ...], broken: str | None, keep: Path | None) -> None:
     with own_stack(keep) as stack:
         world = World(stack, seed, broken)
-        with closing(world.fleet):
+        with closing(world):
             try:
                 evidence = play(world, pairs, schedule(seed, list(dict.fromkeys(faults or FAULTS))))
             except (TimeoutError, FaultMissedError) as error:

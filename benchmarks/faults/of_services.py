@@ -28,7 +28,9 @@ def _kill_and_restart(world: World, service: Service) -> str:
 
 
 def kill_kafka(world: World) -> str:
-    return _kill_and_restart(world, world.stack.kafka)
+    seen = _kill_and_restart(world, world.stack.kafka)
+    world.topics.reconnect()
+    return seen
 
 
 def kill_redis(world: World) -> str:

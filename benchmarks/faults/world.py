@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import redis
 from checker.evidence import Commit
-from confluent_kafka import ConsumerGroupTopicPartitions, KafkaException
+from confluent_kafka import Consumer, KafkaException
 from rig.stack import Stack, wait_for
 from rig.topics import Topics
 
@@ -47,6 +47,9 @@ class World:
         self.traps = Traps(self.settings.home)
         self.fleet = Fleet(self.settings, broken)
         self.feeder = Feeder(self.topics, seed, DEADLINE_SECONDS)
+        self._group = f"{self.settings.prefix}join"
+        # It never joins. The admin client can ask for commits too, but may crash the process when that times out.
+        self._onlooker = Consumer(self.topics.config | {"group.id": self._group, "enable.auto.commit": False})
         self.commits: list[Commit] = []
         """The join's committed offsets, each time that they were seen to have changed."""
 
@@ -61,7 +64,6 @@ class World:
                 self._note_commits()
                 return condition()
             except KafkaException:
-                self.topics.reconnect()
                 return None
 
         return wait_for(tended, what, seconds=240 + self.feeder.pairs / 50, interval=0.2)
@@ -92,16 +94,17 @@ class World:
 
     def members_with_partitions(self) -> int:
         """Of the join's consumer group."""
-        group = f"{self.settings.prefix}join"
-        described = self.topics.admin.describe_consumer_groups([group], request_timeout=5)[group].result()
+        described = self.topics.admin.describe_consumer_groups([self._group], request_timeout=120)[self._group].result()
         return sum(bool(member.assignment.topic_partitions) for member in described.members)
+
+    def close(self) -> None:
+        self.fleet.close()
+        self._onlooker.close()
 
     def _note_commits(self) -> None:
         if not self.stack.kafka.running:
             return
-        request = ConsumerGroupTopicPartitions(f"{self.settings.prefix}join", self.topics.partitions(_INPUTS))
-        (answer,) = self.topics.admin.list_consumer_group_offsets([request], request_timeout=2).values()
-        found = answer.result().topic_partitions
+        found = self._onlooker.committed(self.topics.partitions(_INPUTS), 2)
         offsets = {(at.topic.removeprefix(self.topics.prefix), at.partition): max(at.offset, 0) for at in found}
         if not self.commits or offsets != self.commits[-1].offsets:
             self.commits.append(Commit(time.time_ns() // 1_000_000, offsets))

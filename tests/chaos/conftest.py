@@ -15,7 +15,7 @@ def script():
 
     def run(name, *arguments):
         done = subprocess.run(
-            [sys.executable, BENCHMARKS / name, *map(str, arguments)],
+            [sys.executable, "-X", "faulthandler", BENCHMARKS / name, *map(str, arguments)],
             env={name: value for name, value in os.environ.items() if name != "PYTHONSAFEPATH"},
             capture_output=True,
             text=True,
