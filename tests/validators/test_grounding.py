@@ -250,3 +250,9 @@ def test_our_own_fault_is_a_finding_and_the_other_checks_still_run(monkeypatch):
     verdict = check({"a": 1}, cite("a", 2))
     assert codes(verdict) == ["checker_error", "value_mismatch"]
     assert "KeyError" in verdict.findings[0].message and "withheld value" not in verdict.model_dump_json()
+
+
+def test_endless_searching_is_refused(monkeypatch):
+    monkeypatch.setattr("claimledger.validators.record.lookup._MAX_WORK", 1000)
+    verdict = check({"s": [{"a": 1}] * 100}, *(cite(f"s.q{n}", 1) for n in range(5)))
+    assert "limit_exceeded" in codes(verdict) and "grounded" not in [claim.result for claim in verdict.claims]
