@@ -34,6 +34,14 @@ cli = Lazy(
     help="Check every claim a model makes about an alert, and prove that every alert was judged.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _set_home(_context: click.Context, _option: click.Parameter, home: str | None) -> None:
+    if home:
+        os.environ["CLAIMLEDGER_HOME"] = home
+
+
+click.option("--home", metavar="DIR", expose_value=False, callback=_set_home, help="As after a command's name.")(cli)
 cli.add_command(
     Lazy("procedure", "disable enable lint list publish test", "procedure_", help="Write, test and publish procedures.")
 )

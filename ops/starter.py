@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from claimledger.validators.lint import general_path
+from claimledger.validators.lint import copies, general_path
 from claimledger.validators.record.lookup import covered
 from claimledger.validators.record.places import Place, name_key, value_keys
 
@@ -62,10 +62,14 @@ def starter_procedure(records: Iterable[Place], procedure_id: str, author: str) 
     suggested: dict[str, dict[str, str]] = defaultdict(dict)
     for record in records:
         top |= dict.fromkeys(place.path for place in record.children())
-        for leaf in record.leaves():
-            for key, path, why in _suggestions(leaf):
-                if path not in suggested[key] and path.count("[") == path.count("]") and covered(record, path):
-                    suggested[key][path] = why
+        leaves = list(record.leaves())
+        found = [(leaf, *suggestion) for leaf in leaves for suggestion in _suggestions(leaf)]
+        for copy in copies([leaf for leaf, key, _, _ in found if key == "withheld"], leaves):
+            if not _EMAIL.search(path := _path_and_name(copy)[0]):
+                found.append((copy, "withheld", path, "repeats a withheld value"))
+        for _, key, path, why in found:
+            if path not in suggested[key] and path.count("[") == path.count("]") and covered(record, path):
+                suggested[key][path] = why
     return _TEMPLATE.format(
         id=_scalar(procedure_id),
         author=_scalar(author),
@@ -85,7 +89,7 @@ def _suggestions(leaf: Place) -> Iterable[tuple[str, str, str]]:
         return
     if text and (_CREDENTIAL.search(name) or _CREDENTIAL_VALUE.match(text)):
         yield "withheld", path, "may be a credential"
-    elif _EMAIL.fullmatch(text):
+    elif _EMAIL.fullmatch(text) or (not _FREE_TEXT.search(name) and _EMAIL.search(text[:500])):
         yield "withheld", path, "holds email addresses"
     elif _PERSONAL.search(name):
         yield "withheld", path, "may identify a person"

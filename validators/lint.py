@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from claimledger.validators.codes import ALWAYS_FAIL
@@ -40,6 +40,7 @@ class Lint:
         self._kinds: dict[str, Counter[str]] = defaultdict(Counter)
         self._subjects: dict[str, Counter[str]] = defaultdict(Counter)
         self._blank = 0
+        self._copies: Counter[str] = Counter()
 
     def add(self, record: object) -> None:
         """Raises UnreadableError when it is no JSON object."""
@@ -56,6 +57,8 @@ class Lint:
         for path, kind in {(general_path(leaf), _kind(leaf)) for leaf in leaves}:
             if path in self._kinds or len(self._kinds) < _MAX_PATHS:
                 self._kinds[path][kind] += 1
+        withheld = [leaf for path in procedure.withheld for place in covered(root, path) for leaf in place.leaves()]
+        self._copies.update({general_path(leaf) for leaf in copies(withheld, leaves) if not leaf.hiding})
         for name, subject in procedure.subjects.items():
             extracted = [leaf for path in subject.fields for place in covered(root, path) for leaf in place.leaves()]
             if extracted and all(_is_empty(leaf.value) for leaf in extracted):
@@ -69,7 +72,13 @@ class Lint:
                     self._subjects[name]["no source"] += not any(texts)
 
     def remarks(self) -> list[Remark]:
-        return [*self._of_paths(), *self._of_booleans(), *self._of_extractions(), *self._of_settings()]
+        return [
+            *self._of_paths(),
+            *self._of_copies(),
+            *self._of_booleans(),
+            *self._of_extractions(),
+            *self._of_settings(),
+        ]
 
     def _places(self, root: Place, key: str, path: str) -> list[Place]:
         evidence = self._procedure.evidence
@@ -87,6 +96,12 @@ class Lint:
                 yield Remark("unmatched_path", path, f"`{key}` names it, and no record has it.{hint}")
             elif key.startswith(_MUST_BE_SHOWN) and key != "evidence.reach_by" and (key, path) not in self._shown:
                 yield Remark("hidden_path", path, f"`{key}` names it, but the model is never shown it.")
+
+    def _of_copies(self) -> Iterator[Remark]:
+        for path, count in sorted(self._copies.items()):
+            yield Remark(
+                "withheld_value_shown", path, f"It is shown, and equals a withheld value in {self._share(count)}."
+            )
 
     def _of_booleans(self) -> Iterator[Remark]:
         for path, kinds in sorted(self._kinds.items()):
@@ -119,6 +134,12 @@ class Lint:
 
     def _share(self, count: int) -> str:
         return f"{count:,} of {self.records:,} records"
+
+
+def copies(originals: Iterable[Place], leaves: Iterable[Place]) -> list[Place]:
+    """The leaves that hold the text of one of the originals. A short text, such as "root", may be there by chance."""
+    texts = {revealed(leaf.value) for leaf in originals if isinstance(revealed(leaf.value), str)}
+    return [leaf for leaf in leaves if isinstance(leaf.value, str) and len(leaf.value) > 4 and leaf.value in texts]
 
 
 def general_path(place: Place) -> str:

@@ -1,6 +1,7 @@
 """`claimledger procedure lint`: hold a procedure against real records."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -13,7 +14,7 @@ from claimledger.ops.options import home_option
 from claimledger.ops.terminal import counted, say, warn
 from claimledger.schemas.errors import ClaimledgerError, UnreadableError
 from claimledger.validators import Procedure
-from claimledger.validators.lint import Lint
+from claimledger.validators.lint import Lint, Remark
 
 
 @click.command()
@@ -30,10 +31,12 @@ def command(path: str, records: str | None, id_field: str | None, strict: bool, 
         say(f"{name} loads. Give --records to hold it against real alerts.")
         return
     lint = Lint(procedure)
+    ids: Counter[str] = Counter()
     for line in read_records(records, id_field):
         if isinstance(line, BadLine):
             warn(line.message)
             continue
+        ids[line.record_id] += 1
         try:
             lint.add(line.payload)
         except UnreadableError as error:
@@ -41,6 +44,9 @@ def command(path: str, records: str | None, id_field: str | None, strict: bool, 
     if not lint.records:
         raise ClaimledgerError(f"{name_of(records)} holds no record that can be read.")
     remarks = lint.remarks()
+    if repeated := sum(count for count in ids.values() if count > 1):
+        why = f"{repeated:,} of {lint.records:,} records share an id with another. Name a unique field with --id-field."
+        remarks.append(Remark("repeated_id", id_field or "id", why))
     for remark in remarks:
         say(f"{remark.code}: {remark.path}", "yellow")
         say(f"  {remark.message}")

@@ -144,7 +144,8 @@ def _print_runs(runs: list[RunStatus], form: str) -> None:
                 run.pipeline or "-",
                 Text(_state(run), _colour(run) or ""),
                 _time(run.began_at or run.window_start),
-                *(f"{n:,}" for n in (run.found, run.judged, run.verified, run.requires_investigation, run.gap)),
+                *(f"{n:,}" for n in (run.found, run.judged, run.verified, run.requires_investigation)),
+                "-" if run.state == "in_flight" else f"{run.gap:,}",
             ]
             for run in runs
         ]

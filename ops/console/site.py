@@ -31,7 +31,7 @@ def install(app: FastAPI, settings: Settings) -> None:
     _add_provider(app, settings.section("oidc", OidcSettings))
     for page in (sign_in, runs, queue, verdict, procedures, cost):
         app.include_router(page.router)
-    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/static", StaticFiles(directory=STATIC, follow_symlink=True))  # an editable install links them
     app.add_exception_handler(404, _not_found)
     # A body is read before anyone is asked who they are.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_EVENT_BYTES)

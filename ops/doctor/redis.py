@@ -30,7 +30,7 @@ def examine(settings: Settings) -> Iterator[Result]:
 
 def _hint(error: Exception) -> str:
     if isinstance(error, redis.AuthenticationError):
-        return "put the password in the URL, percent-encoded, before @host"
+        return "put the password in the URL, percent-encoded, with the user if it has one: USER:PASSWORD@HOST"
     if isinstance(error, redis.exceptions.NoPermissionError):
         return "allow this user scripts, INFO, and the keys that start with the prefix"
     if "certificate" in str(error).lower():

@@ -135,4 +135,6 @@ def _conflict(decision: Decision, other: Ref) -> Finding:
     slot, first = (decision.attempt, decision.response) if decision.attempt else (RECORD, decision.record)
     what = f"responses for attempt {slot}" if slot else "records"
     places = " and ".join(ref.place(slot) for ref in (first, other) if ref)
-    return Finding(code="conflicting_event", message=f"Two {what} have this identity and different content: {places}.")
+    advice = "`claimledger resend POSITION --show` prints one; without --show, it makes that one stand."
+    message = f"Two {what} have this identity and different content: {places}. {advice}"
+    return Finding(code="conflicting_event", message=message)

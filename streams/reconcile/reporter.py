@@ -13,6 +13,7 @@ from claimledger.streams.reconcile.run_book import OPEN_STATES, Clocks, Figures,
 
 _UNSETTLED: Final = (None, "in_flight", "lagging")
 _SWEEP_MILLISECONDS: Final = 500
+_PROGRESS_MILLISECONDS: Final = 10_000
 
 Window = tuple[str, int]
 """A pipeline and a window's start."""
@@ -24,6 +25,7 @@ class Reporter:
         self._redis = redis
         self._clocks = clocks
         self._tallies: dict[str, tally.Tally] = {}
+        self._reported_at: dict[str, int] = {}
         self._swept_at = 0
         self.touched = set(books.runs)
         """Runs whose ids or events have changed since they were last counted."""
@@ -67,15 +69,17 @@ class Reporter:
         run.final = run.first_seen + clocks.horizon <= settled
         run.overdue = run.overdue or run.final or run.deadline_at(clocks) <= settled
         figures = run.figures(self._tallies[run.run_id], now, clocks)
-        changed = figures.state != before.state or (figures != before and figures.state not in _UNSETTLED)
+        too_soon = figures.state in _UNSETTLED and now - self._reported_at.get(run.run_id, 0) < _PROGRESS_MILLISECONDS
+        changed = figures.state != before.state or (figures != before and not too_soon)
         if figures.state is None or not (changed or run.final or (window_ended and figures.state in OPEN_STATES)):
             return None
         run.revision, run.reported = run.revision + 1, figures
+        self._reported_at[run.run_id] = now
         report = self._report(run, figures, now)
         self._books.save(run, changes)
         if run.final:
             self._books.close(run.run_id, changes)
-            del self._tallies[run.run_id]
+            del self._tallies[run.run_id], self._reported_at[run.run_id]
         return report
 
     def _report(self, run: RunBook, figures: Figures, now: int) -> Reconciliation:

@@ -135,3 +135,21 @@ def test_warnings_fail_the_command_only_when_strict(tmp_path):
     assert "nullable_boolean: blocked" in done.stdout
     assert "line 2: not JSON" in done.stderr
     assert run("procedure", "lint", tmp_path / "P.md", "--records", records, "--strict").exit_code == 1
+
+
+def test_a_withheld_value_that_another_field_repeats_is_noticed(tmp_path):
+    record = {"userName": "dokafor", "entities": [{"label": "dokafor"}], "to": "Dana <dana@example.com>", "n": "one"}
+    starter = Procedure.parse(starter_procedure([root(record)], "p", "ana@example.com"))
+    assert starter.view(record) == {"n": "one"}
+    lint = Lint(
+        Procedure.parse("---\nid: p\nversion: 1\nauthor: a\nverdicts: [Fine]\nwithheld: [userName]\n---\nJudge.")
+    )
+    lint.add(record)
+    assert [(remark.code, remark.path) for remark in lint.remarks()] == [("withheld_value_shown", "entities[*].label")]
+
+
+def test_lint_warns_of_records_that_share_an_id(tmp_path):
+    records, output = write_lines(tmp_path / "a.jsonl", ALERT, ALERT | {"severity": "high"}), tmp_path / "P.md"
+    run("init", records, "-o", output)
+    assert "2 of 2 records share an id" in run("procedure", "lint", output, "--records", records).output
+    assert run("procedure", "lint", output, "--records", records, "--id-field", "severity", "--strict").exit_code == 0
