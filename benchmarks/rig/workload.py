@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -10,7 +11,8 @@ import orjson
 from rig.alerts import KINDS, WEIGHTS
 from rig.made_up import MadeUp
 
-PROCEDURE_FILE = Path(__file__).with_name("procedure.md")
+PROCEDURE_FILE = Path(os.environ.get("BENCH_PROCEDURE") or Path(__file__).with_name("procedure.md")).absolute()
+"""A variable, since the programs under test are other processes."""
 
 _MISTAKEN_SHARE = 0.1
 
