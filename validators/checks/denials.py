@@ -1,18 +1,22 @@
 """What is said to be absent is absent from the whole record, its cut and withheld parts included."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Final
 
 from claimledger.schemas.verdict import Finding
 from claimledger.validators.context import Citation, Context, finding_about
 from claimledger.validators.denying.declared import weigh_declared
-from claimledger.validators.denying.spoken import weigh_spoken
+from claimledger.validators.denying.spoken import weigh_implicit, weigh_spoken
+from claimledger.validators.denying.unsettled import TURNING, implicit_denials
 from claimledger.validators.english.denials import Denial, denials_in
-from claimledger.validators.english.words import DENYING
+from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.words import DENYING, NEGATION
 from claimledger.validators.json_text import show
 from claimledger.validators.record.presence import Presence, presence
 
 _MAX_DENIALS: Final = 1000
+_MAX_IMPLICIT: Final = 20
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -21,6 +25,8 @@ def check(context: Context) -> Iterator[Finding]:
         if citation.absent and (citation.scope or not context.items or citation.item in (None, "")):
             yield from _declared(citation, context)
     for sentence, owner in context.sentences:
+        if (sentence.marks & NEGATION or not TURNING.isdisjoint(sentence.concepts)) and context.fields.unknown:
+            yield from _implicit(sentence, owner, context)
         if not sentence.marks & DENYING:
             continue
         if len(sentence.words) > _MAX_DENIALS and len(sentence.marked(DENYING)) > _MAX_DENIALS:
@@ -28,6 +34,13 @@ def check(context: Context) -> Iterator[Finding]:
             continue
         found = [_spoken(denial, owner, context) for denial in denials_in(sentence)]
         yield from {finding.message: finding for finding in found if finding}.values()
+
+
+def _implicit(sentence: Sentence, citation: Citation | None, context: Context) -> Iterator[Finding]:
+    for denial in islice(implicit_denials(sentence), _MAX_IMPLICIT):
+        if (outcome := weigh_implicit(denial, citation, context)) and outcome.code:
+            message = f"The answer says {show(denial.text, 200)}, but {outcome.reason}."
+            yield finding_about(citation, outcome.code, message, outcome.rests_on_hidden)
 
 
 def _declared(citation: Citation, context: Context) -> Iterator[Finding]:

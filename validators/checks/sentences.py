@@ -10,8 +10,10 @@ from claimledger.validators.english.words import STATE
 from claimledger.validators.json_text import clip
 from claimledger.validators.screen import (
     amounts,
+    closer,
     countries,
     dates,
+    labels,
     members,
     polarity,
     siblings,
@@ -27,14 +29,25 @@ from claimledger.validators.screen.roles import Cast
 Screen = Callable[[Sentence, Cited, Context], str | None]
 """Gives the end of "…but its sentence", or None when it finds nothing wrong."""
 
-_ABOUT_ANOTHER_FIELD: Final[list[Screen]] = [twins.contradiction, siblings.contradiction, members.contradiction]
+_ABOUT_ANOTHER_FIELD: Final[list[Screen]] = [
+    twins.contradiction,
+    siblings.contradiction,
+    closer.contradiction,
+    members.contradiction,
+]
 _BY_KIND: Final[dict[str, list[Screen]]] = {
     "flag": [polarity.contradiction],
     "number": [polarity.contradiction, states.contradiction, amounts.contradiction],
     "time": [dates.contradiction, amounts.contradiction],
     "ip": [states.contradiction, substitutes.contradiction],
     "address": [states.contradiction, substitutes.contradiction],
-    "text": [polarity.contradiction, states.contradiction, amounts.contradiction, countries.contradiction],
+    "text": [
+        polarity.contradiction,
+        states.contradiction,
+        amounts.contradiction,
+        countries.contradiction,
+        substitutes.contradiction,
+    ],
 }
 _OTHER_KINDS: Final[list[Screen]] = [polarity.contradiction, states.contradiction, amounts.contradiction]
 
@@ -46,6 +59,7 @@ def check(context: Context) -> Iterator[Finding]:
     for sentence, citation in context.sentences:
         if citation is None:
             reason = summary.contradiction(sentence, context) or counts.contradiction(sentence)
+            reason = reason or labels.contradiction(sentence, context)
             if reason := reason or cast.contradiction(sentence) or dates.unrecorded(sentence, counts):
                 yield finding_about(None, "sentence_mismatch", f"The reasoning {reason}.")
         elif citation.cites and citation.places:
@@ -58,6 +72,7 @@ def check(context: Context) -> Iterator[Finding]:
                 if not citation.scope and (sentence.marks & STATE or cited.kind == "flag"):
                     reason = reason or summary.contradiction(sentence, context, cited)
                 reason = reason or (cast.contradiction(sentence) if cast.mentioned else None)
+                reason = reason or labels.contradiction(sentence, context)
             if reason:
                 message = f"The citation shows that {clip(citation.fact or '', 400)}, but its sentence {reason}."
                 yield citation.finding("sentence_mismatch", message)

@@ -49,7 +49,20 @@ def weigh_against_nulls(fit: Fit, fields: Fields) -> Outcome | None:
             others = (other for other in fields.named_with(met) if other.key.name.core >= met and _is_settled(other))
             if share == 1 or not any(others):
                 best, best_share = field, share
+    best = best or (_bearing_on_history(fit, fields) if denial.is_lifelong else None)
     return unsupported([best.place(fields.start)]) if best else None
+
+
+def _bearing_on_history(fit: Fit, fields: Fields) -> Field | None:
+    """One record can rarely show that something never happened, so any null that touches on it is taken to be meant."""
+    lexicon = fit.lexicon
+    said = fit.denial.clause - lexicon.groups.wrapper - lexicon.groups.general or fit.denial.clause
+    for field in fields.unknown:
+        name = field.key.name
+        hints = name.concepts.union(*[lexicon.related.get(concept, ()) for concept in name.concepts])
+        if not said.isdisjoint(hints) or "last" in name.concepts:
+            return field
+    return None
 
 
 def says_no(value: Any, lexicon: Lexicon) -> bool:

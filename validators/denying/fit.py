@@ -27,6 +27,8 @@ class Fit:
             self._predicate -= {"send", "share", "deliver"}
         if "new" in thing:
             self._predicate -= {"add", "create"}
+        if thing[-2:] in (["email", "address"], ["phone", "number"]):
+            thing.pop()
         if thing[-1:] == ["address"] and len(thing) > 1 and thing[-2] in groups.optional:
             thing[-1] = "ip"
         self._is_inverted = any(word.negative for word in denial.thing + denial.predicate)
@@ -121,6 +123,7 @@ class Fit:
             return set(self._thing), 1.0  # `src_account` for "no account was used"
         about = {word.concept for word in name.words if not word.name_roles or word.concept in self.lexicon.related}
         about = (about & name.core) - groups.modifier - groups.general or about & groups.light - {"name", "set"}
+        about = about - groups.switch - groups.attribute or about  # `is_firewall_enabled` is about the firewall
         about = about or (set(name.core) if len(name.core) > 1 else about)  # `externalRecipient` is all roles
         said = self.said | (denial.clause & groups.light)
         hints = denial.clause if denial.absolute else set()

@@ -2,6 +2,7 @@
 
 from claimledger.validators.context import Citation, Context
 from claimledger.validators.denying.by_name import says_no, weigh_against_nulls, weigh_by_name
+from claimledger.validators.denying.by_value import weigh_by_value
 from claimledger.validators.denying.fit import Fit
 from claimledger.validators.denying.outcome import Outcome, contradicted, unsupported
 from claimledger.validators.denying.subjects import subject_of, weigh_subject
@@ -41,8 +42,23 @@ def _against_names(denial: Denial, start: Place, context: Context) -> Outcome | 
     fit = Fit(denial, context.lexicon)
     if found := weigh_by_name(fit, fields, context.cited_trails):
         return found
-    found = weigh_against_nulls(fit, fields)
+    found = weigh_by_value(fit, fields) or weigh_against_nulls(fit, fields)
     return None if found and _is_proven_elsewhere(fit, context) else found
+
+
+def weigh_implicit(denial: Denial, citation: Citation | None, context: Context) -> Outcome | None:
+    """Only a null speaks against these. What the record does hold is for the sentence screen."""
+    fit, fields = Fit(denial, context.lexicon), context.fields
+    if citation and (citation.scope or any(presence(place.value) is Presence.UNKNOWN for place in citation.places)):
+        return None
+    is_settled = any(presence(field.value) is not Presence.UNKNOWN for field in fields.named_with(fit.said))
+    if (
+        is_settled
+        or _is_settled_by_status(fit, context)
+        or any(word.stem[:5] in fields.lowered for word in denial.predicate)
+    ):
+        return None
+    return weigh_against_nulls(fit, fields)
 
 
 def _against_citation(denial: Denial, citation: Citation, cited: Cited, context: Context) -> Outcome | None:
@@ -107,11 +123,21 @@ def _other_members(denial: Denial, citation: Citation, cited: Cited, context: Co
 
 def _is_proven_elsewhere(fit: Fit, context: Context) -> bool:
     """Whether some claim cites an empty or false field that is about the same thing."""
+    if _is_settled_by_status(fit, context):
+        return True
     said = fit.said - context.lexicon.groups.general
     return bool(said) and any(
         presence(citation.places[0].value) is Presence.NOTHING and said <= context.cited(citation).concepts
         for citation in context.grounded[:50]
     )
+
+
+def _is_settled_by_status(fit: Fit, context: Context) -> bool:
+    """A status of "open" shows that it was not resolved, although `resolvedTime` is only null."""
+    denied = [word.states for word in fit.denial.predicate if word.states]
+    statuses = context.fields.named_with({"status", "state"}) if denied else []
+    held = [w.states for f in statuses if type(f.value) is str for w in name_of(f.value, context.lexicon).words]
+    return any(ours.get(line, side) != side for ours in denied for theirs in held for line, side in theirs.items())
 
 
 def _is_supporting_null(value: object) -> bool:

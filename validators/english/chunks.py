@@ -13,6 +13,10 @@ from claimledger.validators.english.words import IDENTIFIER, NUMBER, Word
 QUOTED: Final = "\ue000"
 """Stands in for a quotation."""
 COMMA: Final = Word(",", "punctuation")
+NO_WORD: Final = re.compile(
+    r"(?![bcfgps]l|[bcdfgptw]r|[cgprstw]h|[dst]w|s[ckmnpqt]|kn|ps|ht)[b-df-hj-np-tv-xz]{2}[a-z]{3,20}|[A-Z]{8,20}"
+)
+"""Letters that begin no English word, as in `jsmith`, or that are too many for an acronym."""
 
 _BREAK: Final = Word(";", "punctuation")
 _STOP: Final = Word(".", "punctuation")
@@ -40,6 +44,7 @@ class Chunk:
         self.bare = bare = bare[:-2] if bare.endswith(("'s", "’s")) else bare
         """Without punctuation, or a possessive."""
         self.may_identify = len(bare) > 3 and not (bare.isalpha() and (bare[1:].islower() or bare.isupper()))
+        self.may_identify = self.may_identify or bare == "named" or bool(NO_WORD.fullmatch(bare))
         self.may_name = bare[:1].isupper() and _is_unfamiliar(bare.partition("-")[0], lexicon)
         self.is_notable = self.may_identify or self.may_name
         self.marks = 0
@@ -70,6 +75,8 @@ def read_chunk(text: str, known: dict[str, Chunk], lexicon: Lexicon) -> Chunk:
 
 
 def _words_of(text: str, lexicon: Lexicon) -> list[Word]:
+    if text in ("sha-256", "sha-1"):
+        text = text.replace("-", "")
     if text.isalpha() or text in _ODD_WORDS or text == "n/a":
         return [lexicon.word(text)]
     if "@" not in text and text.count(".") < 2:

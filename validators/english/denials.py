@@ -1,6 +1,7 @@
 """The denials in a sentence: what each says is absent, and whether it speaks of the world or of the record."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Final
 
 from claimledger.validators.english.chunks import QUOTED
@@ -39,6 +40,13 @@ class Denial:
     """It says only that nothing was recorded."""
 
     @property
+    def is_lifelong(self) -> bool:
+        """It speaks of all time, as "has never been used" does, and not of this event."""
+        texts = {word.text for word in self.words}
+        is_perfect = "never" in texts and not texts.isdisjoint({"has", "have", "been", "before"})
+        return is_perfect or not texts.isdisjoint({"ever", "even once"})
+
+    @property
     def text(self) -> str:
         return " ".join([word.text for word in self.words[:20]]).replace(" ,", ",").replace(QUOTED, "…")
 
@@ -69,6 +77,8 @@ def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
     if not after and negator == "none" and at > 1 and texts[at - 1] == ";":  # "Attachments: none"
         thing = content(words[sentence.clause(at - 2).start : at - 1])
         return [Denial([*thing, words[at]], thing, [], {word.concept for word in thing}, True, False)] if thing else []
+    if asked := _unanswered(sentence, at):
+        return asked
     if not after or _denies_nothing(texts, at, span.stop):
         return []
     spoken = words[at if negator in _ABSENCE and negator != "never" else span.start : span.stop]
@@ -79,9 +89,25 @@ def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
     of_record = is_about_record(before, negator, after, groups)
     absolute = negator in _ABSENCE or not _EVER.isdisjoint(texts[at : span.stop])
     denial = Denial(spoken, [], [], {word.concept for word in content(before + after)}, absolute, of_record)
+    if after[0].concept in ("attempt", "effort") and [word.text for word in after[1:2]] == ["to"] and after[2:]:
+        denial.predicate = meaningful(content(after[2:]), groups)  # "no attempt to delete backups"
+        return [denial]
     if negator in _NOT or negator in _NOBODY:
         return _of_verb(denial, before, negator, after, sentence)
     return _of_things(denial, [], after, sentence)
+
+
+def _unanswered(sentence: Sentence, at: int) -> list[Denial]:
+    """The sentence "it does not say which ranges it covered" says that no ranges are recorded."""
+    words = sentence.words
+    if sentence.texts[at + 2 : at + 3] not in (["which"], ["what"]) or words[at].text != "not":
+        return []
+    thing = list(
+        takewhile(lambda word: word.kind == "content" and not word.text.endswith("ed"), words[at + 3 : at + 6])
+    )
+    if not thing or words[at + 1].concept not in sentence.lexicon.groups.recording:
+        return []
+    return [Denial(words[at : at + 3] + thing, thing, [], {word.concept for word in thing}, False, True)]
 
 
 def _denies_nothing(texts: list[str], at: int, end: int) -> bool:
@@ -111,6 +137,8 @@ def _of_verb(denial: Denial, before: list[Word], negator: str, after: list[Word]
     said = content(without_setting(after, denial.of_record))
     denial.predicate = meaningful(said, groups)
     if said and not denial.predicate:
+        if said[0].text == "found" and before and before[0].text in ("a", "an"):
+            return []  # "a resource was not found" reports an error
         if subject := content(head_of(before)):  # "MFA was not used"
             denial.thing = subject
             denial.absolute = denial.absolute or said[0].text in GRAMMAR["there"]

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 class Groups:
     """grammar.txt says what each is for."""
 
+    abstract: frozenset[str]
     acting_on: frozenset[str]
+    advising: frozenset[str]
     attribute: frozenset[str]
     changing: frozenset[str]
+    comparing: frozenset[str]
     countable: frozenset[str]
     counting: frozenset[str]
     document: frozenset[str]
@@ -24,6 +27,7 @@ class Groups:
     marked: frozenset[str]
     modifier: frozenset[str]
     moving: frozenset[str]
+    numbered: frozenset[str]
     off: frozenset[str]
     optional: frozenset[str]
     other: frozenset[str]
@@ -33,10 +37,12 @@ class Groups:
     saying: frozenset[str]
     sharing: frozenset[str]
     sizing: frozenset[str]
+    sorting: frozenset[str]
     spawning: frozenset[str]
     stopping: frozenset[str]
     switch: frozenset[str]
     timing: frozenset[str]
     trace: frozenset[str]
+    vague: frozenset[str]
     verdict: frozenset[str]
     wrapper: frozenset[str]

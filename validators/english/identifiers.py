@@ -3,6 +3,7 @@
 import re
 from typing import Final, NamedTuple
 
+from claimledger.validators.english.chunks import NO_WORD
 from claimledger.validators.english.lists import GRAMMAR, KNOWN
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.record.known import refang
@@ -29,14 +30,18 @@ _FORMS: Final = re.compile(
 )
 _SEPARATORS: Final = re.compile(r"[/=,;|()\[\]{}<>\"→]|:(?!:)")
 _CAMEL: Final = re.compile(r"[A-Za-z][a-z]*(?:[A-Z]+[a-z]+)+[A-Z]*")
+_REPOSITORY: Final = re.compile(r"(?!read/|owner/|public/|private/)[\w-]+/[\w-]+")
 _MACHINE_MADE: Final = re.compile(r"(?=.*[a-z])(?=.*[0-9])[a-z0-9$]+(?:-[a-z0-9]+)*")
 _DESCRIPTIVE: Final = re.compile(
     r"[0-9][0-9,.]*-?[a-z]+(?:-[a-z]+)*|(?:top|tier|level|layer|type|stage|step|version|port|http|rfc|phase|day|uid|severity|priority|rank|sev)-?[0-9]+"
 )
 _ADJECTIVE_ENDS: Final = tuple(sorted(GRAMMAR["adjective_end"]))
 _EXAMPLE_LEADS: Final = frozenset({"than", "like", "e.g.", "e.g.,", "watch", "look"})
+_PART_LEADS: Final = frozenset({"starts", "starting", "begins", "beginning", "ends", "ending", "prefix"})
 _OWNED: Final = GRAMMAR["owned_thing"]
 _THINGS: Final = GRAMMAR["named_thing"]
+_HOLDERS: Final = frozenset({"user", "username", "account", "host", "hostname", "workstation", "laptop", "machine"})
+_COMPUTERS: Final = frozenset({"desktop", "laptop", "win", "pc", "macbook", "server", "host"})
 _TERMS: Final = KNOWN["term"]
 _STRIPPED: Final = ".,;:!?)]}>*\"'”’`"
 
@@ -57,6 +62,12 @@ def identifiers_in(sentence: Sentence) -> list[Identifier]:
         text = chunk.bare[:2000]
         if "..." in written[at] or text.endswith("…"):
             identifiers += [] if text.rstrip("…").isalpha() else [Identifier(text.rstrip("…"), "prefix")]
+        elif text == "named":
+            identifiers += _given_name(sentence, at)
+        elif at and written[at - 1] in ("repo", "repository") and _REPOSITORY.fullmatch(text):
+            identifiers += [Identifier(part, "name") for part in text.split("/")]
+        elif at and text.isalnum() and not text.isalpha() and not _PART_LEADS.isdisjoint(written[max(0, at - 2) : at]):
+            identifiers += [Identifier(text, "prefix")] if _is_coded_name(text, written, at) else []
         elif text.replace("-", "").isalpha():
             if _is_wordy_name(text, written, at):
                 identifiers.append(Identifier(text, "name"))
@@ -64,6 +75,16 @@ def identifiers_in(sentence: Sentence) -> list[Identifier]:
             found = _classify(refang(text) if "[" in text or "xx" in text or "(" in text else text)
             identifiers += [each for each in found if each.kind != "name" or _is_coded_name(each.text, written, at)]
     return identifiers
+
+
+def _given_name(sentence: Sentence, at: int) -> list[Identifier]:
+    """An ordinary word is a name in "a user named backup"."""
+    lead, following = sentence.written[max(0, at - 2) : at], sentence.written[at + 1 : at + 2]
+    if len(lead) < 2 or lead[0].lower() not in ("a", "an") or lead[1] not in _THINGS or not following:
+        return []
+    name = following[0].rstrip(_STRIPPED)
+    is_word = name.isalpha() and name.islower() and not name.endswith("ly") and name not in ("like", "similar")
+    return [Identifier(name, "name")] if is_word and sentence.lexicon.word(name).kind == "content" else []
 
 
 def _classify(text: str) -> list[Identifier]:
@@ -88,10 +109,13 @@ def _is_wordy_name(text: str, written: list[str], at: int) -> bool:
     if "-" not in text:
         is_labelled = lead in _THINGS or "".join(written[at + 1 : at + 2]).lower().rstrip(_STRIPPED) in _OWNED
         is_name = is_labelled and lowered not in _TERMS and bool(_CAMEL.fullmatch(text))
+        is_name = is_name or (lead in _HOLDERS and bool(NO_WORD.fullmatch(text)))
     else:
         parts = lowered.split("-")
         is_long = lead in _THINGS and len(parts) > 2 and GRAMMAR["padding"].isdisjoint(parts) and "to" not in parts
         is_name = lead in ("named", "called") or is_long or not GRAMMAR["machine_part"].isdisjoint(parts)
+        is_name = is_name or (not text.islower() and parts[0] in _COMPUTERS and parts[-1] not in text)
+        is_name = is_name or (len(parts) > 2 and "".join(written[at + 1 : at + 2]).startswith(("bucket", "repo")))
         is_name = is_name and parts[0] != "non" and not lowered.endswith(_ADJECTIVE_ENDS)
     return is_name and not _is_example(written, at)
 
@@ -112,9 +136,15 @@ def _is_coded_name(text: str, written: list[str], at: int) -> bool:
     ):
         return False
     elif len(text) >= 6:
+        is_numbered = lowered[-2:].isdigit() and parts[-1] not in _TERMS
+        is_labelled = at > 0 and written[at - 1].lower() in _THINGS and (text.isupper() or text.islower())
         is_name = len(parts) > 2 or any(len(part) > 4 or part.isdigit() for part in parts)
+        is_name = (
+            is_name or is_numbered or parts[0] in GRAMMAR["machine_part"] or (is_labelled and lowered[-1].isdigit())
+        )
     else:
         is_name = at > 0 and written[at - 1].lower() in _THINGS and sum(map(str.isdigit, text)) > 1
+        is_name = is_name or (text[:2].isalpha() and text[-2] == "0")  # `DC01`
     return is_name and not _is_example(written, at)
 
 

@@ -46,6 +46,14 @@ class Lexicon:
         self.groups = Groups(**{group.name: self._concepts_of(GRAMMAR[group.name]) for group in fields(Groups)})
         self.paraphrases = self._table("paraphrases")
         self.related = self._table("related")
+        self.hinted: dict[str, set[str]] = {}
+        """For a word of a sentence: the words of a field's name that it hints at."""
+        for concept, hints in self._table("hints").items():
+            for hint in hints:
+                self.hinted.setdefault(hint, set()).add(concept)
+        self._stems: dict[str, list[str]] = {}
+        for base, concept in self._concepts.items():
+            self._stems.setdefault(concept, []).append(base)
 
         self._phrases = {tuple(key.split()): key for key in self._concepts if " " in key}
         for name in (*_FUNCTION_KINDS, "hedge", "lacking"):
@@ -64,6 +72,11 @@ class Lexicon:
     def knows(self, stem: str) -> bool:
         """Whether any list has a word with this stem."""
         return stem in self._concepts
+
+    def spellings(self, word: Word) -> list[str]:
+        """A text that holds the word or a synonym is likely to hold one of these."""
+        firsts = [base.partition(" ")[0] for base in self._stems.get(word.concept, [word.stem])]
+        return [base[:-1] if len(base) > 4 else base for base in firsts]
 
     def role(self, name: str) -> Role:
         """A role by the first word on its side in roles.txt."""
@@ -128,7 +141,11 @@ class Lexicon:
         return frozenset(map(self._concept, sorted(entries)))
 
     def _table(self, name: str) -> dict[str, frozenset[str]]:
-        return {self._concept(key): self._concepts_of(group) for key, group in lists.named(name).items()}
+        table: dict[str, frozenset[str]] = {}
+        for key, group in lists.named(name).items():
+            concept = self._concept(key)
+            table[concept] = table.get(concept, frozenset()) | self._concepts_of(group)
+        return table
 
     def _sides(self, groups: Sequence[Sequence[Sequence[str]]]) -> dict[str, Sides]:
         table: dict[str, Sides] = {}

@@ -122,6 +122,8 @@ def _by_description(subject: list[Word], lexicon: Lexicon) -> list[str]:
     verb, lead = subject[at], subject[at - 1].text if at else ""
     if verb.concept in groups.getting:
         return ["target", "destination"] * (verb.concept in ("receive", "get", "gain", "lose", "benefit"))
+    if lead not in ("that", "who", "which") and at == len(subject) - 1 and _has_own_subject(subject[:at]):
+        return ["target"] * (verb.concept in groups.acting_on) + ["child"] * (verb.concept in groups.spawning)
     if lead in ("that", "who", "which"):
         return ["actor", *_as_agent(verb, lexicon)] if verb.concept != "login" else []
     if verb.text.endswith("ing") and lead != "being":
@@ -130,3 +132,8 @@ def _by_description(subject: list[Word], lexicon: Lexicon) -> list[str]:
         return []
     acted_on = verb.concept in groups.acting_on or verb.text == "made"
     return ["target"] * acted_on + ["child"] * (verb.concept in ("spawn", "launch"))
+
+
+def _has_own_subject(lead: list[Word]) -> bool:
+    """In "the process that Word started", the process is what was started."""
+    return any(word.text in ("that", "which", "whom") for word in lead[:-1]) and not lead[-1].text.endswith("ly")

@@ -99,6 +99,7 @@ def _reports(words: list[Word], at: int, negator: str) -> bool:
     """Not so the nouns in "any list" and "no notes", nor the verb in "was given access"."""
     text = words[at].text
     if text in ("given", "provided", "supplied"):
-        return negator != "never" and not (at + 1 < len(words) and words[at + 1].kind == "content")
+        is_active = at > 0 and words[at - 1].text in ("has", "have")
+        return negator != "never" and not is_active and not (at + 1 < len(words) and words[at + 1].kind == "content")
     is_noun = at > 0 and (words[at - 1].text in ("a", "an", "any") or (text in _ALSO_NOUNS))
     return not is_noun and not text.endswith(_NOUN_ENDS)

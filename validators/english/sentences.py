@@ -103,10 +103,14 @@ class Sentence:
             return True
         for word in reversed(self.words[max(0, at - _REACH) : at]) if self.marks & HEDGE else ():
             if word.marks & HEDGE:
-                return True
+                return word.text != "could" or "could not be" not in self.lowered or not self._is_failure(at)
             if word.kind in ENDS_CLAUSE and word.text not in ("and", "who", "when", "where"):
                 return False
         return False
+
+    def _is_failure(self, at: int) -> bool:
+        """In "it could not be created", nothing is guessed. In "it could not be confirmed", something is."""
+        return bool(self.words[at].states) and self.texts[max(0, at - 3) : at] == ["could", "not", "be"]
 
     def _set_aside(self, match: re.Match[str]) -> str:
         self.quotations.append(match[match.lastindex or 0])

@@ -1,5 +1,6 @@
 """Whether a sentence affirms or denies one of its words."""
 
+import re
 from typing import Final
 
 from claimledger.validators.english.lexicon import Lexicon
@@ -8,6 +9,8 @@ from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.english.words import HEDGE, Word
 
 _LACKING: Final = GRAMMAR["lacking"]
+_UNABLE: Final = re.compile(r"\A[^,;]{1,60} (?:could not|couldn.t|did not manage to|was not able to) [^,;]{1,40}\Z")
+_PUTTING: Final = frozenset({"set", "modify", "move", "send", "switch", "route", "divert", "go", "deliver", "revert"})
 _WEAK: Final = GRAMMAR["weak_state"]
 _PLAINLY_OFF: Final = frozenset({"false", "off", "absent", "missing", "skipped", "unset"})
 
@@ -30,11 +33,16 @@ def stances(sentence: Sentence, word: Word, holds: bool) -> set[bool]:
             continue
         is_subject = at + 1 < len(sentence.words) and sentence.words[at + 1].kind == "auxiliary"
         negated = sentence.negated[at] or (is_subject and is_denied(sentence, at, sentence.lexicon))
+        if at and other.text.endswith("ing") and sentence.words[at - 1].text in ("before", "from"):
+            continue  # "stopped before reaching it" does not say that it was reached
+        negated = negated or any(lead.concept == "lose" for lead in sentence.words[max(0, at - 2) : at])
         agrees = (same != negated) == holds
         if not agrees and not same and other.concept in _WEAK and not _is_said(sentence, at):
             continue
         if agrees or not (sentence.is_hedged(at) or _is_aim(sentence, at)):
             found.add(agrees)
+    if not found and word.concept == "success" and _UNABLE.search(sentence.lowered):
+        found.add(not holds)
     return found
 
 
@@ -48,7 +56,7 @@ def _is_said(sentence: Sentence, at: int) -> bool:
 
 def _is_aim(sentence: Sentence, at: int) -> bool:
     """Both "tried to enable" and "a request to allow" say nothing of the outcome."""
-    return at > 1 and sentence.words[at - 1].text == "to" and sentence.words[at - 2].concept not in ("set", "modify")
+    return at > 1 and sentence.words[at - 1].text == "to" and sentence.words[at - 2].concept not in _PUTTING
 
 
 def is_switched_off(sentence: Sentence, state: Word, lexicon: Lexicon) -> bool:

@@ -70,6 +70,15 @@ class Fields:
         return "\n".join([value for value in values if type(value) is str]).lower()
 
     @lazy
+    def holding(self) -> dict[str, list[Field]]:
+        """The fields that hold each short text, in lower case."""
+        index: dict[str, list[Field]] = {}
+        for field in self.all:
+            if type(value := field.value) is str and len(value) <= 80:
+                index.setdefault(value.lower(), []).append(field)
+        return index
+
+    @lazy
     def coded(self) -> list[Field]:
         """The fields that hold a boolean or a one-word code."""
         return [

@@ -1,6 +1,7 @@
 """The sentence gives another number than its citation, or a false comparison."""
 
 import re
+from dataclasses import replace
 from typing import Final
 
 from claimledger.validators.context import Context
@@ -11,14 +12,17 @@ from claimledger.validators.screen.cited import Cited
 from claimledger.validators.screen.measures import Measure, measure
 
 _NEGATIVE: Final = frozenset({"by", "minus", "negative", "below", "behind", "loss", "deficit", "owes", "west", "south"})
+_BRACKETED: Final = re.compile(r"\[[^\[\]{}]+\]")
 _RISING: Final = {"higher": 1, "greater": 1, "larger": 1, "more": 1, "above": 1, "exceeds": 1}
 _COMPARING: Final = _RISING | {"lower": -1, "smaller": -1, "less": -1, "fewer": -1, "below": -1}
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    if type(cited.value) is str and not cited.value[:1].isdigit() and "," not in cited.value:
+    if type(cited.value) is str and not cited.value[:1].isdigit() and "," not in cited.value and cited.value[:1] != "[":
         return None
     quantities = [q for q in sentence.quantities if q.form != "scale" and not sentence.is_hedged(q.start)]
+    if "maximum" in cited.name.concepts:  # of a limit, "up to five" says what the limit is
+        quantities = [replace(q, relation="=") if q.text.startswith("up to") else q for q in quantities]
     if measured := measure(cited.value, cited.name):
         if measured[0] < 0 and not _NEGATIVE.isdisjoint(sentence.texts) and "-" not in sentence.text:
             measured = -measured[0], measured[1]  # a word carries the sign: "overdrawn by 40"
@@ -107,6 +111,8 @@ def _against_length(sentence: Sentence, quantities: list[Quantity], cited: Cited
     value = cited.value
     if type(value) is str and "," in value and ", " not in value and value[0] not in "{[" and not cited.quote:
         value = value.split(",")
+    elif type(value) is str and _BRACKETED.fullmatch(value) and not cited.quote:
+        value = value[1:-1].split(",") if "," in value else value[1:-1].split()
     if type(value) is not list or any(quantity.fits(len(value)) for quantity in quantities):
         return None
     head = next((word.concept for word in reversed(cited.name.words) if word.concept in cited.name.core), None)

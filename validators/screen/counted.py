@@ -111,7 +111,8 @@ class Counts:
                 found.append(
                     Amount(size, None, field, is_all or (quantity.amount > size and head == quantity.after[-1:]))
                 )
-        if quantity.after and not quantity.unit and len(fields) > 1:
+        is_listed = any(each.decisive and type(getattr(each.source, "value", None)) is list for each in found)
+        if quantity.after and not quantity.unit and len(fields) > 1 and not is_listed:
             found.append(Amount(len(fields), None, "", decisive=False))
         return found
 
@@ -155,7 +156,13 @@ class Counts:
     def _needs_source(self, quantity: Quantity) -> bool:
         """As in "ten failed attempts", when the record has no ten and no ten of anything."""
         context = self._context
-        if quantity.relation != "=" or quantity.unit or context.lexicon.groups.countable.isdisjoint(quantity.after):
+        if quantity.relation != "=" or quantity.unit:
+            return False
+        if quantity.form == "digits" and not context.lexicon.groups.numbered.isdisjoint(quantity.before[:1]):
+            return not context.view.hides and f"{quantity.amount:.15g}" not in context.known.text  # "port 443"
+        if not quantity.after or quantity.after[-1] in context.lexicon.groups.abstract:
+            return False
+        if quantity.form == "digits" and context.lexicon.groups.countable.isdisjoint(quantity.after):
             return False
         if context.view.hides or quantity.text in context.known.text or self._is_any_field(quantity):
             return False
@@ -164,7 +171,7 @@ class Counts:
             for f in context.fields.all
             if type(f.value) in (list, str)
         ]
-        return quantity.amount > max([3, *sizes])
+        return quantity.amount > max([2, *sizes])
 
     def _describe(self, found: Amount) -> str:
         if isinstance(found.source, str):

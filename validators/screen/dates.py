@@ -49,7 +49,9 @@ def unrecorded(reasoning: Sentence, counts: Counts) -> str | None:
         return None
     moments = [datetime.fromtimestamp(stamp, UTC) for stamp in counts.texts.stamps if 0 < stamp < 10**10]
     said = said_otherwise(text, moments) if moments else None
-    return f"{said}, which is none of the record's times" if said else None
+    if not said or counts.texts.has(said.split('"')[1].lower()):  # such as the time in a scheduler's command
+        return None
+    return f"{said}, which is none of the record's times"
 
 
 def readings(value: Any) -> list[datetime]:

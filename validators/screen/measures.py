@@ -45,6 +45,10 @@ class TextAmounts:
     def __init__(self, text: str) -> None:
         self._text = text
 
+    def has(self, text: str) -> bool:
+        """Whether it is written there by itself, and not as part of a timestamp."""
+        return re.search(rf"(?<![\w:+-]){re.escape(text)}(?![\w:])", self._text) is not None
+
     @lazy
     def counted(self) -> list[tuple[float, list[str], str]]:
         """For "4 signals": the amount, the words after it, and the whole."""

@@ -5,6 +5,7 @@ from typing import Any
 from claimledger.validators.context import Context
 from claimledger.validators.english.parts import roles_given
 from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.words import Role
 from claimledger.validators.json_text import clip, show
 from claimledger.validators.record.fields import Field
 from claimledger.validators.record.hidden import holds_hidden
@@ -32,7 +33,16 @@ def describe(rival: Field, sentence: Sentence, cited: Cited, context: Context) -
     if cited.place.path.lower() in sentence.lowered and len(cited.place.trail) > 1:
         return None
     span = sentence.find(str(cited.value).lower()[:200].strip() or "-")
-    for line, side in roles_given(sentence, span) if span else ():
+    for line, side in roles_given(sentence, span) | _direction(sentence, span) if span else ():
         if cited.roles.get(line, side) == side != rival.key.roles.get(line, side):
             return None
     return f"is about {clip(rival.place(context.view.root).path, 200)}, which is {show(rival.value, 200)}"
+
+
+def _direction(sentence: Sentence, span: range) -> set[Role]:
+    """Whatever the verb, "wrote to x" makes x an end, and "x contacted it" a start."""
+    before, after = sentence.texts[span.start - 1 : span.start], sentence.texts[span.stop : span.stop + 1]
+    if before == ["to"]:
+        return {sentence.lexicon.role("destination")}
+    is_start = before in (["from"], ["by"]) or (not before and "".join(after).endswith("ed"))
+    return {sentence.lexicon.role("source")} if is_start else set()

@@ -19,6 +19,7 @@ from claimledger.validators.screen.polarity import OPPOSITE
 
 _LONGEST: Final = 400
 _JOINT: Final = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_/:=\"{}\[\]<>]|\.(?=\w)")
+_NON: Final = re.compile(r"\bnon ", re.IGNORECASE)
 _PRIVATE: Final = [ipaddress.ip_network(block) for block in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
 _IP: Final = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3}){3})(?::[0-9]+)?")
 _ORIGINS: Final = frozenset({"come", "make", "perform", "originate"})
@@ -72,7 +73,7 @@ def read_text(text: str, lexicon: Lexicon) -> Sentence:
 
 
 def _read(text: str, lexicon: Lexicon) -> Sentence:
-    return Sentence(_JOINT.sub(" ", text).strip() or "-", lexicon)
+    return Sentence(_NON.sub("non-", _JOINT.sub(" ", text)).strip() or "-", lexicon)
 
 
 _read_code: Final = lru_cache(maxsize=20_000)(_read)
@@ -101,7 +102,8 @@ def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str])
     lexicon = sentence.lexicon
     pairs = zip(recorded.words, recorded.negated, strict=True)
     content = [(word, not negated) for word, negated in pairs if word.kind == "content"]
-    states = [(word, holds) for word, holds in content if word.states and word.concept not in lexicon.groups.event]
+    events = lexicon.groups.event  # mere subjects, unless the text says that they happened
+    states = [(w, holds) for w, holds in content if w.states and (w.concept not in events or w.text.endswith("ed"))]
     if not states and len(content) <= 2:
         states = [(word, holds) for word, holds in content if word.states]
     found = {agrees for word, holds in states for agrees in stances(sentence, word, holds)}
@@ -126,10 +128,14 @@ def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str])
 def _implied_state(sentence: Sentence, cited: Cited) -> str | None:
     """What a code or an address says without words."""
     names, value = cited.name.concepts, cited.value
+    if type(value) is list and len(value) == 1:
+        value = value[0]
     if type(value) is str and value[:1].isdigit() and (address := _IP.fullmatch(value)):
         return _reach(address[1]) if _describes_address(sentence) else None
     if "error" in names and names <= {"error", "code", "message", "status", "number"} and type(value) in (str, int):
         return "fail" if presence(value) is Presence.SOMETHING else "success" if value in (0, "0") else None
+    if "exit" in names and names <= {"exit", "code", "status", "process"} and type(value) is int:
+        return "fail" if value else "success"
     if not names.isdisjoint({"status", "response", "http"}) and len(code := str(value)) == 3 and code.isdigit():
         return {"2": "success", "4": "reject", "5": "fail"}.get(code[0])
     return None

@@ -60,9 +60,36 @@ def _opposed_flag(sentence: Sentence, named: list[Field], context: Context) -> F
         if any(other.hiding or truth(other.value) != flag for other in fields) or trails & context.denied:
             continue
         is_plain = not trails.isdisjoint(context.cited_trails) or _is_stated(specific, sentence)
+        if _describes_another_thing(field, sentence):
+            continue
         if is_plain and polarity.opposes(sentence, field.key.name, flag, strictly=True):
             return field
+        if _opposes_in_clause(field, flag, sentence):
+            return field
     return None
+
+
+def _describes_another_thing(field: Field, sentence: Sentence) -> bool:
+    """The phrase "an internal address" does not speak to `connection.is_internal`."""
+    name, words = field.key.name, sentence.words
+    if len(name.words) != 1 or not name.words[0].name_roles:
+        return False
+    known = field.key.concepts | sentence.lexicon.groups.general
+    nouns = [words[at + 1 : at + 2] for at in sentence.positions(name.concepts)]
+    return all(noun and noun[0].kind == "content" and noun[0].concept not in known for noun in nouns)
+
+
+def _opposes_in_clause(field: Field, flag: bool, sentence: Sentence) -> bool:
+    """For a flag with an outcome in its name: "passed SPF but failed DKIM", when `dkim_pass` is true."""
+    name, groups = field.key.name, sentence.lexicon.groups
+    subject = name.core - groups.outcome
+    if len(subject) != 1 or subject == name.core or not subject.isdisjoint(groups.general):
+        return False
+    spans = [sentence.clause(at) for at in sentence.positions(subject)]
+    if len(spans) != 1:
+        return False
+    clause = Sentence(" ".join(sentence.texts[spans[0].start : spans[0].stop]), sentence.lexicon)
+    return not groups.outcome.isdisjoint(clause.concepts) and polarity.opposes(clause, name, flag, strictly=True)
 
 
 def _is_stated(specific: frozenset[str], sentence: Sentence) -> bool:

@@ -1,0 +1,137 @@
+"""A name is called by the wrong kind of thing: "the bucket ops", when `ops` is a group."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Final
+
+from claimledger.validators.context import Context
+from claimledger.validators.english import lists
+from claimledger.validators.english.lexicon import Lexicon
+from claimledger.validators.english.names import name_of
+from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.json_text import clip, show
+from claimledger.validators.record.fields import Field
+
+_NOUNS: Final = lists.named("kinds")
+_KIND_OF: Final = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns}
+_SPELLINGS: Final = frozenset(noun + end for noun in _KIND_OF for end in ("", ".", ","))
+_AFTER: Final = re.compile(
+    r"(?: name)?(?: (?:that|which|who) (?:was |is )?\w+(?: \w+)??| \w+(?:ed|ing)(?: in)?)??"
+    r"(?: (?:is|was)(?: named| called)? (?:the )?(?P<rest>[^,;]{2,80}?)[.]?\Z|(?: named| called)? (?P<next>\S+))"
+)
+_PUNCTUATION: Final = ".,;:!?()\"'“”‘’`"
+_STAND_INS: Final = frozenset({"person", "application"})
+"""Nearly anything can act as an account or as a client."""
+_LOOSE: Final = _STAND_INS | {"machine", "program", "tenant", "policy"}
+"""Kinds of which a record often has several, under names that do not say so."""
+_MAX_LABELS: Final = 30
+_MAX_HOLDERS: Final = 20
+
+
+def contradiction(sentence: Sentence, context: Context) -> str | None:
+    if _SPELLINGS.isdisjoint(sentence.written):
+        return None
+    for noun, name in _labelled(sentence):
+        if name not in context.known.text:
+            continue
+        if (segment := _other_segment(noun, name, context)) and _is_plain(name, sentence):
+            return f"calls {show(name, 100)} a {noun}, and the record has it under {show(segment, 100)}"
+        holders = context.fields.holding.get(name)
+        if not holders or len(holders) > _MAX_HOLDERS or any(field.hiding for field in holders):
+            continue
+        if _is_plain(name, sentence) and _is_mislabelled(noun, name, holders, context):
+            path = clip(holders[0].place(context.view.root).path, 200)
+            return f"calls {show(holders[0].value, 100)} a {noun}, and the record has it in {path}"
+    return None
+
+
+def _labelled(sentence: Sentence) -> Iterator[tuple[str, str]]:
+    """Each noun with what may be its name: "the role x", "the role that was used is x", "in the x role"."""
+    written = sentence.written
+    for at in [at for at, text in enumerate(written) if text in _SPELLINGS][:_MAX_LABELS]:
+        noun = written[at].rstrip(".,")
+        following = written[at + 1 : at + 12] if noun == written[at] else []
+        is_subject = at < 4 and not any(text in ("of", "for", "in", "on", "by", "from") for text in written[:at])
+        if match := _AFTER.match(" " + " ".join(following).lower()):
+            if match["rest"] and is_subject:
+                yield noun, match["rest"].strip(_PUNCTUATION)
+            elif match["next"] and not match["next"].endswith(("'s", "’s")):
+                yield noun, match["next"].strip(_PUNCTUATION)
+        if at > 2 and written[at - 2] == "the" and written[at - 3] in ("in", "to") and not following:
+            yield noun, written[at - 1].lower().strip(_PUNCTUATION)
+
+
+def _is_plain(name: str, sentence: Sentence) -> bool:
+    """Stated, and written as a name: "the user created" does not name a user."""
+    span = sentence.find(name)
+    if span and (sentence.negated[span.start] or sentence.is_hedged(span.start)):
+        return False
+    word = sentence.lexicon.word(name)
+    is_word = name.isalpha() and (word.kind != "content" or sentence.lexicon.knows(word.stem) or name.endswith("ed"))
+    return not is_word and not name.replace(".", "").isdigit() and "@" not in name
+
+
+def _is_mislabelled(noun: str, name: str, holders: list[Field], context: Context) -> bool:
+    kind, kinds = _KIND_OF[noun], _kinds(context.lexicon)
+    words = {concept for concept, its_kind in kinds.items() if its_kind == kind}
+    if any(not words.isdisjoint(_words_around(field, context)) for field in holders) or _is_beside(name, kind, context):
+        return False
+    theirs = [{kinds[concept] for concept in _naming(field) if concept in kinds} for field in holders]
+    rivals = _rivals(noun, context)
+    if not any(theirs):
+        return kind not in _LOOSE and any(rival.parent is field.parent for rival in rivals for field in holders)
+    return bool(rivals) or (
+        all(theirs) and all(_STAND_INS.isdisjoint(each) for each in theirs) and kind != "application"
+    )
+
+
+def _rivals(noun: str, context: Context) -> list[Field]:
+    """The fields that do hold the name of such a thing."""
+    concept = context.lexicon.word(noun).concept
+    named = context.fields.named_with({concept})
+    return [f for f in named if type(f.value) is str and f.value and not f.hiding and _naming(f) == {concept}]
+
+
+def _other_segment(noun: str, name: str, context: Context) -> str | None:
+    """For a name that is only ever a step of a path, as in `groups/x`: the step before, if it is of another kind."""
+    text, kind = context.known.text, _KIND_OF[noun]
+    if f"/{name}" not in text or name in context.fields.holding or _is_beside(name, kind, context):
+        return None
+    steps = re.findall(rf"(?<![a-z])([a-z]+?)s?/{re.escape(name)}(?![\w.-])", text)
+    kinds = {_KIND_OF[other] for step in steps for other in _KIND_OF if len(other) > 3 and step.endswith(other)}
+    if (
+        not kinds
+        or len(steps) != text.count(name)
+        or not _STAND_INS.isdisjoint(kinds)
+        or ("role" in kinds and kind in _LOOSE)
+    ):
+        return None
+    return str(steps[0]) if kind not in kinds and (f"{noun}s/" in text or _rivals(noun, context)) else None
+
+
+def _naming(field: Field) -> frozenset[str]:
+    """What a field is the name of: `role` for `roleName` and for `role.name`."""
+    return field.key.name.core - {"identifier", "database"} or field.key.name.core
+
+
+def _words_around(field: Field, context: Context) -> set[str]:
+    """Those of its path, of its value, and of any `type` or `kind` beside it."""
+    beside = [
+        other.value
+        for other in context.fields.named_with({"type", "kind", "category", "class", "tag"})
+        if other.parent is field.parent and type(other.value) is str
+    ]
+    return set(field.key.concepts).union(*[name_of(text, context.lexicon).concepts for text in [field.value, *beside]])
+
+
+def _is_beside(name: str, kind: str, context: Context) -> bool:
+    """Whether some text of the record gives it that kind, as `roles/x` and "the host x" do."""
+    nouns = "|".join(sorted(_NOUNS[kind]))
+    pattern = rf"(?:{nouns})s?[/: =-]{{1,2}}{re.escape(name)}|{re.escape(name)} (?:{nouns})"
+    return re.search(pattern, context.known.text) is not None
+
+
+@lru_cache(maxsize=64)
+def _kinds(lexicon: Lexicon) -> dict[str, str]:
+    return {lexicon.word(noun).concept: kind for noun, kind in _KIND_OF.items()}
