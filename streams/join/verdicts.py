@@ -9,7 +9,7 @@ from claimledger.schemas.verdict import Finding, Verdict, unjudged
 from claimledger.streams.catalog import Catalog
 from claimledger.streams.engine.agent import Item
 from claimledger.streams.join.pair import RECORD, Decision, Ref, topic_of
-from claimledger.validators import VERSION
+from claimledger.validators import VERSION, Procedure
 from claimledger.validators.pairs import no_record, no_response, verify_pair, with_finding
 
 _DISPUTED: Final = Finding(code="conflicting_event", message="Events with different content claim this record.")
@@ -50,29 +50,7 @@ def make_verdict(
     record: Record | None = _event(contents, RECORD, decision.record)
     response: Response | None = _event(contents, slot, decision.response)
     procedure = catalog.get(job.procedure_id or "", job.procedure_version or "")
-    text = response.response if response else None
-    problems = [Finding(code=job.problem[0], message=job.problem[1])] if job.problem else []
-    kind: Kind
-    if decision.other:
-        kind, verdict = "conflict", unjudged(_conflict(decision, decision.other))
-    elif decision.reason == "timeout":
-        kind, verdict = "timeout", _timeout(decision, text, problems)
-    elif decision.reason == "disabled":
-        kind, verdict = "error", unjudged(*problems, response=text)
-    elif fault:
-        kind, verdict = (
-            "answer",
-            unjudged(Finding(code="checker_error", message=f"The check failed: {fault}."), response=text),
-        )
-    elif record and response and procedure:
-        verdict = verify_pair(procedure, record.payload, response)
-        kind = "error" if any(finding.code == "model_error" for finding in verdict.findings) else "answer"
-        if decision.disputed:
-            verdict = with_finding(verdict, _DISPUTED)
-    else:
-        why = "The record or the response can no longer be read from Kafka."
-        kind, verdict = "error", unjudged(Finding(code="unreadable_event", message=why), response=text)
-
+    kind, verdict = _conclusion(job, procedure, record, response, fault)
     fields = {
         **verdict.__dict__,
         "verdict_id": decision.verdict_id,
@@ -116,6 +94,27 @@ def make_verdict(
         if not response.final and verdict.findings:
             fields["held_until"] = job.deadline
     return VerdictEvent.model_validate(fields)
+
+
+def _conclusion(
+    job: Job, procedure: Procedure | None, record: Record | None, response: Response | None, fault: str | None
+) -> tuple[Kind, Verdict]:
+    decision, text = job.decision, response.response if response else None
+    problems = [Finding(code=job.problem[0], message=job.problem[1])] if job.problem else []
+    if decision.other:
+        return "conflict", unjudged(_conflict(decision, decision.other))
+    if decision.reason == "timeout":
+        return "timeout", _timeout(decision, text, problems)
+    if decision.reason == "disabled":
+        return "error", unjudged(*problems, response=text)
+    if fault:
+        return "answer", unjudged(Finding(code="checker_error", message=f"The check failed: {fault}."), response=text)
+    if not (record and response and procedure):
+        why = "The record or the response can no longer be read from Kafka."
+        return "error", unjudged(Finding(code="unreadable_event", message=why), response=text)
+    verdict = verify_pair(procedure, record.payload, response)
+    kind: Kind = "error" if any(finding.code == "model_error" for finding in verdict.findings) else "answer"
+    return kind, with_finding(verdict, _DISPUTED) if decision.disputed else verdict
 
 
 def _event(contents: Mapping[str, Item], slot: int, ref: Ref | None) -> Any:
