@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import getpass
 from pathlib import Path
 
 import click
@@ -14,10 +13,9 @@ home_option = click.option(
 
 
 def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "unknown"
+    from claimledger.ops.auth.local import local_name  # only the few commands that ask should load the accounts
+
+    return local_name()
 
 
 by_option = click.option(
