@@ -60,7 +60,7 @@ class Console:
         eventually(judged, interval=0.5)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def console(new_settings):
     port = free_port()
     with new_settings(console_url=f"http://127.0.0.1:{port}", deadline_seconds=300) as settings:
@@ -80,7 +80,7 @@ def _answers(console):
         return False
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def chromium():
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
