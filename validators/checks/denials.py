@@ -25,7 +25,8 @@ def check(context: Context) -> Iterator[Finding]:
         if citation.absent and (citation.scope or not context.items or citation.item in (None, "")):
             yield from _declared(citation, context)
     for sentence, owner in context.sentences:
-        if (sentence.marks & NEGATION or not TURNING.isdisjoint(sentence.concepts)) and context.fields.unknown:
+        may_imply = not TURNING.isdisjoint(sentence.concepts) or (sentence.marks & NEGATION and " un" in sentence.text)
+        if may_imply and context.fields.unknown:
             yield from _implicit(sentence, owner, context)
         if not sentence.marks & DENYING:
             continue

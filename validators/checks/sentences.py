@@ -45,6 +45,7 @@ _BY_KIND: Final[dict[str, list[Screen]]] = {
         polarity.contradiction,
         states.contradiction,
         amounts.contradiction,
+        amounts.miscopied,
         countries.contradiction,
         substitutes.contradiction,
     ],
@@ -72,7 +73,8 @@ def check(context: Context) -> Iterator[Finding]:
                 if not citation.scope and (sentence.marks & STATE or cited.kind == "flag"):
                     reason = reason or summary.contradiction(sentence, context, cited)
                 reason = reason or (cast.contradiction(sentence) if cast.mentioned else None)
-                reason = reason or labels.contradiction(sentence, context)
+                if cited.kind == "text":
+                    reason = reason or labels.contradiction(sentence, context, cited.value[:100].lower())
             if reason:
                 message = f"The citation shows that {clip(citation.fact or '', 400)}, but its sentence {reason}."
                 yield citation.finding("sentence_mismatch", message)

@@ -19,6 +19,8 @@ def weigh_by_name(fit: Fit, fields: Fields, cited: set[object], declared: bool =
     matches = list(filter(fit.is_exact, candidates))
     if not matches and not declared:
         matches = list(filter(fit.is_implied, candidates)) or fit.holders(fields)
+        kinds = fields.named_with({"type"}) if denial.of_record and not denial.absolute and not matches else []
+        matches = matches or list(filter(fit.is_trace, candidates + kinds))
     if not matches:
         return None
     saying: dict[Presence, list[Field]] = {state: [] for state in Presence}
@@ -60,7 +62,8 @@ def _bearing_on_history(fit: Fit, fields: Fields) -> Field | None:
     for field in fields.unknown:
         name = field.key.name
         hints = name.concepts.union(*[lexicon.related.get(concept, ()) for concept in name.concepts])
-        if not said.isdisjoint(hints) or "last" in name.concepts:
+        is_visitor = "login" in said and not name.core.isdisjoint({"account", "user"})
+        if not said.isdisjoint(hints) or "last" in name.concepts or is_visitor:
             return field
     return None
 

@@ -1,5 +1,7 @@
 """How well a field's name fits a denial."""
 
+from typing import Final
+
 from claimledger.validators.english.denials import Denial
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.names import name_of
@@ -7,6 +9,9 @@ from claimledger.validators.record.fields import Field, Fields
 from claimledger.validators.record.hidden import revealed
 from claimledger.validators.record.presence import Presence, presence, truth
 from claimledger.validators.record.values import number
+
+_FORMS: Final = frozenset({"field", "list", "map", "line", "header", "string"})
+"""A "subject line" is no more than a subject."""
 
 
 class Fit:
@@ -17,7 +22,7 @@ class Fit:
         self.lexicon = lexicon
         self._groups = groups = lexicon.groups
         thing = [word.concept for word in denial.thing]
-        while len(thing) > 1 and (thing[-1] in groups.trace or thing[-1] in ("field", "list")):
+        while len(thing) > 1 and (thing[-1] in groups.trace or thing[-1] in _FORMS):
             thing.pop()
         self._thing = thing
         self._predicate = {word.concept for word in denial.predicate}
@@ -25,9 +30,15 @@ class Fit:
             self._predicate -= {"match", "fire", "hit"}
         if "recipient" in thing:
             self._predicate -= {"send", "share", "deliver"}
+        if thing:  # "no owner is assigned" and "not a member of any group" say only that there is none
+            self._predicate -= groups.having
+        if len(thing) > 1 and thing[0] in ("call", "flag", "associate", "corresponding", "related"):
+            del thing[0]
         if "new" in thing:
             self._predicate -= {"add", "create"}
         if thing[-2:] in (["email", "address"], ["phone", "number"]):
+            thing.pop()
+        if thing[-2:] in (["expire", "date"], ["expire", "time"]):
             thing.pop()
         if thing[-1:] == ["address"] and len(thing) > 1 and thing[-2] in groups.optional:
             thing[-1] = "ip"
@@ -66,13 +77,27 @@ class Fit:
         if head not in concepts or not name.concepts.isdisjoint(groups.limit):
             return False
         following = set(concepts[concepts.index(head) + 1 :]) - groups.wrapper - self.said
-        if not following <= groups.attribute or (following and not denial.absolute):
+        is_address = following == {"ip"} and head in ("source", "origin", "destination")
+        if not following <= groups.attribute or (following and not denial.absolute and not is_address):
             return False
         if len(self._thing) == 1 and head in groups.general and not name.core - groups.attribute <= self.said:
             return False
         if type(field.value) is bool or presence(field.value) is not Presence.SOMETHING:
             return field.value is True and not following and denial.absolute and self._needed <= field.key.concepts
         return self._is_covered(field)
+
+    def is_trace(self, field: Field) -> bool:
+        """A `quarantineFolder` is there only if something was quarantined, and a thing's `type` only if it is there."""
+        name, groups = field.key.name, self._groups
+        if self._is_inverted or type(field.value) is not str or presence(field.value) is not Presence.SOMETHING:
+            return False
+        if self.denial.of_record and not self.denial.absolute:
+            is_kind = name.concepts == {"type"} or field.step == "type"
+            return is_kind and self._needed == name_of(field.value, self.lexicon).concepts and not self._predicate
+        verbs = [word for word in self.denial.thing + self.denial.predicate if word.kind == "content"]
+        if len(verbs) != 1 or not verbs[0].text.endswith("ed") or len(name.words) != 2:
+            return False
+        return name.words[0].concept == verbs[0].concept and name.words[1].concept in groups.aftermath
 
     def holders(self, fields: Fields) -> list[Field]:
         """Fields whose value spells out the whole denial: `chat:write` for "no permission to write to chat"."""
@@ -124,10 +149,16 @@ class Fit:
         about = {word.concept for word in name.words if not word.name_roles or word.concept in self.lexicon.related}
         about = (about & name.core) - groups.modifier - groups.general or about & groups.light - {"name", "set"}
         about = about - groups.switch - groups.attribute or about  # `is_firewall_enabled` is about the firewall
+        if name.core == {"user"} and {"person", "human"} & {word.concept for word in denial.thing}:
+            about = {"user"}
         about = about or (set(name.core) if len(name.core) > 1 else about)  # `externalRecipient` is all roles
         said = self.said | (denial.clause & groups.light)
         hints = denial.clause if denial.absolute else set()
         met = {c for c in about if c in said or not hints.isdisjoint(self.lexicon.related.get(c, ()))}
+        head = self._thing[-1] if len(self._thing) > 1 else ""
+        is_modifier = head and head not in groups.vague | groups.general | groups.wrapper | field.key.concepts
+        if is_modifier and met < about and met <= set(self._thing[:-1]):
+            return set(), 0.0  # "no admin rights" is not about `adminOverride`
         return met, len(met) / len(about) if about else 0.0
 
     def _is_covered(self, field: Field) -> bool:

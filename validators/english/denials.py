@@ -86,7 +86,7 @@ def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
         if position and word.kind == "negator" and word.text != "nor":
             after = after[:position]
             break
-    of_record = is_about_record(before, negator, after, groups)
+    of_record = negator.startswith(("omits", "silent")) or is_about_record(before, negator, after, groups)
     absolute = negator in _ABSENCE or not _EVER.isdisjoint(texts[at : span.stop])
     denial = Denial(spoken, [], [], {word.concept for word in content(before + after)}, absolute, of_record)
     if after[0].concept in ("attempt", "effort") and [word.text for word in after[1:2]] == ["to"] and after[2:]:
@@ -140,7 +140,9 @@ def _of_verb(denial: Denial, before: list[Word], negator: str, after: list[Word]
         if said[0].text == "found" and before and before[0].text in ("a", "an"):
             return []  # "a resource was not found" reports an error
         if subject := content(head_of(before)):  # "MFA was not used"
-            denial.thing = subject
+            owner = content(before[len(head_of(before)) :])  # "the time of the click" is the click time
+            is_owned = len(owner) == 1 and subject[-1].concept in groups.wrapper
+            denial.thing = owner + subject if is_owned else subject
             denial.absolute = denial.absolute or said[0].text in GRAMMAR["there"]
         elif negator in _NOBODY and not denial.of_record:  # "nothing was attached"
             denial.thing = said

@@ -31,6 +31,7 @@ _FORMS: Final = re.compile(
 _SEPARATORS: Final = re.compile(r"[/=,;|()\[\]{}<>\"→]|:(?!:)")
 _CAMEL: Final = re.compile(r"[A-Za-z][a-z]*(?:[A-Z]+[a-z]+)+[A-Z]*")
 _REPOSITORY: Final = re.compile(r"(?!read/|owner/|public/|private/)[\w-]+/[\w-]+")
+_TECHNIQUE: Final = re.compile(r"TA?[0-9]{4}(?:\.[0-9]{3})?")
 _MACHINE_MADE: Final = re.compile(r"(?=.*[a-z])(?=.*[0-9])[a-z0-9$]+(?:-[a-z0-9]+)*")
 _DESCRIPTIVE: Final = re.compile(
     r"[0-9][0-9,.]*-?[a-z]+(?:-[a-z]+)*|(?:top|tier|level|layer|type|stage|step|version|port|http|rfc|phase|day|uid|severity|priority|rank|sev)-?[0-9]+"
@@ -62,6 +63,8 @@ def identifiers_in(sentence: Sentence) -> list[Identifier]:
         text = chunk.bare[:2000]
         if "..." in written[at] or text.endswith("…"):
             identifiers += [] if text.rstrip("…").isalpha() else [Identifier(text.rstrip("…"), "prefix")]
+        elif at > 1 and written[at - 2] in ("mapped", "tagged", "labelled", "labeled") and _TECHNIQUE.fullmatch(text):
+            identifiers.append(Identifier(text, "prefix"))  # elsewhere, a technique is the model's own knowledge
         elif text == "named":
             identifiers += _given_name(sentence, at)
         elif at and written[at - 1] in ("repo", "repository") and _REPOSITORY.fullmatch(text):

@@ -9,6 +9,7 @@ from claimledger.validators.english.words import Sides
 
 _MAX_REMEMBERED: Final = 50_000
 _LONGEST: Final = 100
+_ENDS_OF_CHANGE: Final = {"from": "old", "to": "new"}
 
 
 class Key(dict[str, "Key"]):
@@ -20,7 +21,8 @@ class Key(dict[str, "Key"]):
         self._lexicon = lexicon
         self._count: list[int] = [0] if parent is None else parent._count
         self.text = text
-        own = name_of(text, lexicon)
+        is_change = parent is not None and "modify" in parent.concepts
+        own = name_of(_ENDS_OF_CHANGE.get(text, text) if is_change else text, lexicon)
         is_bare = parent is not None and bool(parent.text) and own.core <= lexicon.groups.switch
         self.name: Name = name_of(f"{parent.text}_{text}", lexicon) if parent is not None and is_bare else own
         """Its own words, with its parent's when it is only `items`, `count` or `enabled`."""

@@ -5,17 +5,21 @@ from typing import Final
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.phrases import head_of
 from claimledger.validators.english.sentences import Sentence
-from claimledger.validators.english.words import Role, Word
+from claimledger.validators.english.voice import is_past, roles_by_voice
+from claimledger.validators.english.words import ENDS_CLAUSE, Role, Word
 
 _COPULAS: Final = frozenset({"is", "was", "are", "were", "named", "called"})
-_PAST: Final = frozenset(
-    {"reset", "made", "ran", "sent", "gave", "took", "set", "did", "got", "became", "lost", "given"}
-)
 _LABELS: Final = frozenset({"user", "account", "address", "ip", "port", "host", "admin", "process", "mailbox", "value"})
 
 
 def roles_given(sentence: Sentence, span: range) -> set[Role]:
     """Where a sentence gives both sides of a role, it gives neither."""
+    if (roles := sentence.roles.get(span)) is None:
+        roles = sentence.roles[span] = _read_roles(sentence, span)
+    return roles
+
+
+def _read_roles(sentence: Sentence, span: range) -> set[Role]:
     if sentence.negated[span.start] or sentence.is_hedged(span.start):
         return set()
     clause, lexicon = sentence.clause(span.start), sentence.lexicon
@@ -40,7 +44,19 @@ def roles_given(sentence: Sentence, span: range) -> set[Role]:
         if any(word.text in ("that", "who") for word in rest[:4]):
             names = _by_description(rest, lexicon)
     roles |= set(map(lexicon.role, names))
+    lines = {line for line, _ in roles}  # the form of the clause speaks only where its words have not
+    lead, following = _around(sentence, span.start - len(near), span.stop)
+    voiced = map(lexicon.role, roles_by_voice(lead, following, lexicon.groups))
+    roles |= {role for role in voiced if role[0] not in lines}
     return {role for role in roles if not any(other[0] == role[0] and other != role for other in roles)}
+
+
+def _around(sentence: Sentence, start: int, stop: int) -> tuple[list[Word], list[Word]]:
+    """The words before and after a mention, as far as a clause goes with its relative clauses."""
+    words, first = sentence.words, start
+    while first > max(0, start - 15) and (words[first - 1].kind not in ENDS_CLAUSE or words[first - 1].text == "who"):
+        first -= 1
+    return words[first:start], words[stop : stop + 10]
 
 
 def _label(before: list[Word]) -> list[Word]:
@@ -49,14 +65,10 @@ def _label(before: list[Word]) -> list[Word]:
     while start and (
         before[start - 1].concept in _LABELS
         or before[start - 1].text in ("the", "a", "an")
-        or (before[start - 1].roles and not _is_past(before[start - 1]) and before[start - 1].kind == "content")
+        or (before[start - 1].roles and not is_past(before[start - 1]) and before[start - 1].kind == "content")
     ):
         start -= 1
     return before[start:]
-
-
-def _is_past(word: Word) -> bool:
-    return word.kind == "content" and (word.text.endswith("ed") or word.text in _PAST)
 
 
 def _by_preposition(before: list[Word], after: list[Word], lexicon: Lexicon) -> list[str]:
@@ -74,12 +86,12 @@ def _by_preposition(before: list[Word], after: list[Word], lexicon: Lexicon) -> 
         roles = ("source", "old") if lead == "from" else ("destination", "new")
         return [roles[0]] * moved + [roles[1]] * changed + ["target"] * given
     if lead in ("of", "for") and [word.text for word in after[:1]] in (["was"], ["were"]):
-        return ["target"] * any(_is_past(word) and word.concept in groups.acting_on for word in after[1:3])
+        return ["target"] * any(is_past(word) and word.concept in groups.acting_on for word in after[1:3])
     if lead == "on" and "listen" in said:
         return ["local", "destination"]
     return (
         ["target"]
-        if lead == "against" or (lead in ("for", "of") and any(map(_is_past, before)) and said & groups.acting_on)
+        if lead == "against" or (lead in ("for", "of") and any(map(is_past, before)) and said & groups.acting_on)
         else []
     )
 
@@ -89,14 +101,14 @@ def _by_verb(before: list[Word], after: list[Word], lexicon: Lexicon) -> list[st
     groups = lexicon.groups
     if before:
         verb = before[-1]
-        if _is_past(verb) and len(before) > 1 and before[-2].kind not in ("auxiliary", "filler"):
+        if is_past(verb) and len(before) > 1 and before[-2].kind not in ("auxiliary", "filler"):
             return ["target"] * (verb.concept in groups.acting_on) + ["child"] * (verb.concept in groups.spawning)
         return []
     if [word.text for word in after[:1]] == ["had"] and after[1:2] and after[1].text in ("his", "her", "their"):
-        return ["target"] * any(_is_past(word) and word.concept in groups.acting_on for word in after[2:6])
+        return ["target"] * any(is_past(word) and word.concept in groups.acting_on for word in after[2:6])
     passive = any(word.text in ("was", "were", "is", "been", "got") for word in after[:2])
     verb = next((word for word in after[:3] if word.kind == "content" and not word.text.endswith("ly")), Word(""))
-    if not _is_past(verb):
+    if not is_past(verb):
         return []
     if passive or verb.concept in groups.getting:
         acted_on = verb.concept in groups.acting_on or verb.concept in groups.getting or verb.concept == "give"
@@ -116,7 +128,7 @@ def _as_agent(verb: Word, lexicon: Lexicon) -> list[str]:
 def _by_description(subject: list[Word], lexicon: Lexicon) -> list[str]:
     """As in "the demoted account is", "the account that granted the role is"."""
     groups = lexicon.groups
-    at = next((at for at, word in enumerate(subject) if _is_past(word) or word.text.endswith("ing")), None)
+    at = next((at for at, word in enumerate(subject) if is_past(word) or word.text.endswith("ing")), None)
     if at is None:
         return ["actor"] * any(word.text in ("behind", "responsible") for word in subject)
     verb, lead = subject[at], subject[at - 1].text if at else ""

@@ -3,15 +3,22 @@
 from typing import Final
 
 from claimledger.validators.english.groups import Groups
+from claimledger.validators.english.lists import GRAMMAR
 from claimledger.validators.english.words import Word
 
 _NOUN_KINDS: Final = frozenset({"content", "identifier", "number", "quotation"})
 _DEFINITE: Final = frozenset({"the", "this", "these", "that", "it", "its"})
 _PARTICIPLES: Final = frozenset({"present", "found", "seen", "shown", "given", "available", "set"})
 _ON_RECORD: Final = frozenset({"known", "reported", "documented", "recorded", "listed", "noted", "visible"})
-_FINITE: Final = frozenset({"appears", "appear", "exists", "exist", "took", "came", "went", "shows", "indicates"})
+_FINITE: Final = frozenset(
+    {"appears", "appear", "exists", "exist", "took", "came", "went", "shows", "indicates"}
+    | {"accompanies", "could", "can"}
+)
 _ALSO_NOUNS: Final = frozenset({"list", "log", "report", "note", "state"})
 _NOUN_ENDS: Final = ("notes", "lists", "logs", "documents", "reports", "ion", "ions")
+_FASTENED: Final = frozenset({"assigned", "attached", "linked", "tied", "applied"})
+_INQUIRING: Final = GRAMMAR["inquiring"]
+_EMPHASES: Final = (["of", "any", "kind"], ["of", "any", "sort"], ["in", "any", "form"])
 _THE_RECORD: Final = frozenset({"record", "event", "log", "entry", "field", "data"})
 
 
@@ -36,9 +43,21 @@ def without_setting(words: list[Word], of_record: bool) -> list[Word]:
     for at, word in enumerate(words[:-1]):
         if word.text in ("with", "on", "in", "for", "of") and words[at + 1].text in _DEFINITE:
             return words[:at]
+        if word.text == "to" and at and words[at - 1].text in _FASTENED and words[at + 1].text in _DEFINITE:
+            return words[:at]
+        if _is_purpose(words[at:]) or [each.text for each in words[at : at + 3]] in _EMPHASES:
+            return words[:at]
         if word.text == "to" and of_record and words[at + 1].kind == "content":
             return words[:at]
     return words
+
+
+def _is_purpose(words: list[Word]) -> bool:
+    """What the analyst would have wanted it for: "to pivot on", "for follow-up", "that could be traced"."""
+    texts = [word.text for word in words[:4]]
+    if texts[0] in ("to", "for"):
+        return texts[1] in _INQUIRING
+    return texts[0] in ("that", "which") and texts[1] in ("could", "can", "would", "might")
 
 
 def noun_phrases(words: list[Word], groups: Groups) -> tuple[list[list[Word]], list[Word], bool]:
@@ -50,7 +69,7 @@ def noun_phrases(words: list[Word], groups: Groups) -> tuple[list[list[Word]], l
         thing = things[-1]
         if word.text in ("or", "nor", ","):
             things.append([])
-        elif word.kind == "preposition" and word.text != "in" and (not thing or thing[-1].concept in groups.trace):
+        elif word.kind == "preposition" and word.text != "in" and (not thing or _is_sign_of(thing, word, groups)):
             traced = traced or bool(thing)
             thing.clear()
         elif not thing and (word.kind in ("filler", "idiom") or word.text in ("using", "having", "involving")):
@@ -64,6 +83,11 @@ def noun_phrases(words: list[Word], groups: Groups) -> tuple[list[list[Word]], l
             break
     traced = traced or (len(things[-1]) > 1 and things[-1][-1].text in ("information", "details", "info"))
     return [thing for thing in things if thing], tail, traced
+
+
+def _is_sign_of(thing: list[Word], preposition: Word, groups: Groups) -> bool:
+    """In "clear sign of x" the thing is yet to come. In "browser details for x" it has been named."""
+    return thing[-1].concept in groups.trace and (len(thing) == 1 or preposition.text not in ("to", "for"))
 
 
 def _is_verb(words: list[Word], at: int, groups: Groups) -> bool:

@@ -9,7 +9,7 @@ from claimledger.validators.english.chunks import COMMA, QUOTED, Chunk, chunks_f
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.quantities import quantities_in
 from claimledger.validators.english.quantity import Quantity
-from claimledger.validators.english.words import ENDS_CLAUSE, HEDGE, NEGATION, NUMBER, Word
+from claimledger.validators.english.words import ENDS_CLAUSE, HEDGE, NEGATION, NUMBER, Role, Word
 from claimledger.validators.lazy import lazy
 
 _QUOTATION: Final = re.compile(
@@ -42,8 +42,9 @@ class Sentence:
         """The chunks that may be a name or an identifier, with their positions in `written`."""
         words: list[Word] = []
         marks = 0
-        for at, written in enumerate(self.written):
-            chunk = known.get(written) or read_chunk(written, known, lexicon)
+        for at, chunk in enumerate(map(known.get, self.written)):
+            if chunk is None:
+                chunk = read_chunk(self.written[at], known, lexicon)
             words += chunk.words
             marks |= chunk.marks
             if chunk.is_notable:
@@ -69,6 +70,11 @@ class Sentence:
     def texts(self) -> list[str]:
         return [word.text for word in self.words]
 
+    @lazy
+    def roles(self) -> dict[range, set[Role]]:
+        """The roles of each mention that has been read. Several screens ask."""
+        return {}
+
     def marked(self, mark: int) -> list[int]:
         """The positions of the words that have a mark."""
         return [at for at, word in enumerate(self.words) if word.marks & mark]
@@ -83,6 +89,8 @@ class Sentence:
         texts = self.texts
         if text in texts:
             return range(at := texts.index(text), at + 1)
+        if text.isalpha():
+            return None  # it is only a part of some word or phrase
         wanted = Sentence(text, self.lexicon).texts
         starts = (at for at, first in enumerate(texts) if wanted and first == wanted[0])
         return next((range(at, at + len(wanted)) for at in starts if texts[at : at + len(wanted)] == wanted), None)
@@ -119,7 +127,7 @@ class Sentence:
     def _negations(self) -> list[bool]:
         words = self.words
         flags = [False] * len(words)
-        end = 0
+        end, count = 0, len(words)
         for at in self.marked(NEGATION):
             if at < end:
                 continue
@@ -127,7 +135,7 @@ class Sentence:
                 flags[at] = True
                 continue
             end = at + 1
-            while end < len(words) and ((word := words[end]).kind not in ENDS_CLAUSE or self._continues(end)):
+            while end < count and ((word := words[end]).kind not in ENDS_CLAUSE or self._continues(end)):
                 # A negator is not itself negated, unless it has a meaning of its own: "not failed to".
                 flags[end] = bool(word.states) if word.kind == "negator" else not word.negative
                 end += 1

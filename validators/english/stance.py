@@ -35,6 +35,8 @@ def stances(sentence: Sentence, word: Word, holds: bool) -> set[bool]:
         negated = sentence.negated[at] or (is_subject and is_denied(sentence, at, sentence.lexicon))
         if at and other.text.endswith("ing") and sentence.words[at - 1].text in ("before", "from"):
             continue  # "stopped before reaching it" does not say that it was reached
+        if other.concept in ("finish", "complete") and sentence.texts[at + 1 : at + 2] == ["with"]:
+            continue  # what it finished with is the outcome
         negated = negated or any(lead.concept == "lose" for lead in sentence.words[max(0, at - 2) : at])
         agrees = (same != negated) == holds
         if not agrees and not same and other.concept in _WEAK and not _is_said(sentence, at):

@@ -36,7 +36,7 @@ def _without_ending(word: str) -> str:
         if ending in ("ed", "ing"):
             if base[-1] == base[-2] and base[-1] not in "lsfz":
                 return base[:-1]
-            if len(base) <= 3 and base[-1] not in "aeiouywx" and base[-2] in _VOWELS:
+            if len(base) <= 3 and base[-1] not in "aeiouywx" and base[-2] in _VOWELS and base[:2] != "ai":
                 return base + "e"
         return base
     return word

@@ -12,6 +12,7 @@ from claimledger.validators.screen.cited import Cited
 from claimledger.validators.screen.measures import Measure, measure
 
 _NEGATIVE: Final = frozenset({"by", "minus", "negative", "below", "behind", "loss", "deficit", "owes", "west", "south"})
+_NUMBERS: Final = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _BRACKETED: Final = re.compile(r"\[[^\[\]{}]+\]")
 _RISING: Final = {"higher": 1, "greater": 1, "larger": 1, "more": 1, "above": 1, "exceeds": 1}
 _COMPARING: Final = _RISING | {"lower": -1, "smaller": -1, "less": -1, "fewer": -1, "below": -1}
@@ -30,6 +31,19 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
         return f'says "{wrong.text}"' if wrong else _against_other_field(sentence, cited, measured, context)
     wrong = _against_length(sentence, quantities, cited, context) if quantities else None
     return f'says "{wrong.text}"' if wrong else None
+
+
+def miscopied(sentence: Sentence, cited: Cited, context: Context) -> str | None:
+    """A cited text holds one number, and the sentence another of the same form that the record has nowhere."""
+    if len(sentence.quantities) != 1 or len(numbers := _NUMBERS.findall(cited.quote or cited.value[:200])) != 1:
+        return None
+    quantity, held = sentence.quantities[0], numbers[0]
+    said = sentence.words[quantity.start].text.replace(",", "")
+    if quantity.form != "digits" or quantity.relation != "=" or sentence.is_hedged(quantity.start) or said in held:
+        return None
+    is_alike = len(said) == len(held) > 1 and said.find(".") == held.find(".") and not quantity.fits(float(held))
+    is_written = re.search(rf"(?<![0-9.]){re.escape(said)}(?![0-9])", context.known.text)
+    return f'says "{quantity.text}"' if is_alike and not is_written and not sentence.negated[quantity.start] else None
 
 
 def _against_amount(quantities: list[Quantity], cited: Cited, measured: Measure, context: Context) -> Quantity | None:

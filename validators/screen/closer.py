@@ -21,12 +21,16 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     """As in "the message was sent from x", citing `clickIP`, beside a `senderIP` that holds something else."""
     if cited.kind not in _SPELLED or cited.quote or not (value := str(cited.value).lower().strip('[]" ')):
         return None
-    if value not in sentence.lowered or not (span := sentence.find(value)) or sentence.negated[span.start]:
+    if value not in sentence.lowered or not _may_differ(sentence, cited, context):
+        return None
+    if not (span := sentence.find(value)) or sentence.negated[span.start]:
         return None
     lexicon, clause = context.lexicon, sentence.clause(span.start)
     groups = lexicon.groups
     if _opposes_path(sentence, cited, context):
         return "says the opposite of the field's name"
+    if cited.kind == "text" and sentence.texts[span.stop : span.stop + 1] not in (["is"], ["was"]):
+        clause = range(clause.start, min(clause.stop, span.stop + 1))  # what follows a name is about other things
     words = {sentence.words[at].concept for at in clause if at not in span and sentence.words[at].kind == "content"}
     said = words.union(*[lexicon.hinted.get(concept, ()) for concept in words]) - groups.wrapper - groups.light
     foreign = said - cited.concepts
@@ -41,6 +45,17 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
         if _is_closer(field, cited, said, context) and may_report(field):
             found = found or field
     return describe(found, sentence, cited, context) if found else None
+
+
+def _may_differ(sentence: Sentence, cited: Cited, context: Context) -> bool:
+    """A quick test: most sentences have no word of any other field, and most paths no state."""
+    lexicon = context.lexicon
+    others = sentence.concepts - cited.concepts - lexicon.groups.wrapper - lexicon.groups.general
+    return not (
+        others.isdisjoint(context.fields.concepts)
+        and others.isdisjoint(lexicon.hinted)
+        and cited.concepts.isdisjoint(lexicon.groups.sorting)
+    )
 
 
 def _opposes_path(sentence: Sentence, cited: Cited, context: Context) -> bool:

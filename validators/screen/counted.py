@@ -12,6 +12,7 @@ from claimledger.validators.record.fields import Field
 from claimledger.validators.screen.measures import TextAmounts, measure
 
 _SECONDS: Final = ("time", 1.0)
+_MULTIPLES: Final = frozenset({"the", "its", "as", "more", "higher", "larger", "over", "above"})
 _MAX_CHECKED: Final = 50
 _MAX_FIELDS: Final = 500
 
@@ -42,6 +43,8 @@ class Counts:
                 continue
             if [word.text for word in sentence.words[quantity.end : quantity.end + 1]] == ["of"] and not quantity.unit:
                 continue
+            if quantity.after[:1] == ["time"] and _MULTIPLES & set(sentence.texts[quantity.end + 1 : quantity.end + 2]):
+                continue  # "ten times the limit" counts nothing
             if sentence.is_hedged(quantity.start) or sentence.negated[quantity.start] or self._checked > _MAX_CHECKED:
                 continue
             self._checked += 1

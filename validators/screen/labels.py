@@ -16,10 +16,11 @@ from claimledger.validators.record.fields import Field
 _NOUNS: Final = lists.named("kinds")
 _KIND_OF: Final = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns}
 _SPELLINGS: Final = frozenset(noun + end for noun in _KIND_OF for end in ("", ".", ","))
-_AFTER: Final = re.compile(
+_IS: Final = re.compile(
     r"(?: name)?(?: (?:that|which|who) (?:was |is )?\w+(?: \w+)??| \w+(?:ed|ing)(?: in)?)??"
-    r"(?: (?:is|was)(?: named| called)? (?:the )?(?P<rest>[^,;]{2,80}?)[.]?\Z|(?: named| called)? (?P<next>\S+))"
+    r" (?:is|was)(?: named| called)? (?:the )?([^,;]{2,80}?)\.?\Z"
 )
+_PREPOSITIONS: Final = frozenset({"of", "for", "in", "on", "by", "from"})
 _PUNCTUATION: Final = ".,;:!?()\"'“”‘’`"
 _STAND_INS: Final = frozenset({"person", "application"})
 """Nearly anything can act as an account or as a client."""
@@ -29,18 +30,19 @@ _MAX_LABELS: Final = 30
 _MAX_HOLDERS: Final = 20
 
 
-def contradiction(sentence: Sentence, context: Context) -> str | None:
-    if _SPELLINGS.isdisjoint(sentence.written):
+def contradiction(sentence: Sentence, context: Context, stated: str = "\0") -> str | None:
+    """`stated` is the cited value in lower case, which is a name however it is written."""
+    if _SPELLINGS.isdisjoint(sentence.written) or not (sentence.notable or stated in sentence.lowered):
         return None
     for noun, name in _labelled(sentence):
-        if name not in context.known.text:
+        if _is_ordinary(name, context.lexicon) or name not in context.known.text:
             continue
-        if (segment := _other_segment(noun, name, context)) and _is_plain(name, sentence):
+        if (segment := _other_segment(noun, name, context)) and _is_stated(name, sentence):
             return f"calls {show(name, 100)} a {noun}, and the record has it under {show(segment, 100)}"
         holders = context.fields.holding.get(name)
         if not holders or len(holders) > _MAX_HOLDERS or any(field.hiding for field in holders):
             continue
-        if _is_plain(name, sentence) and _is_mislabelled(noun, name, holders, context):
+        if _is_stated(name, sentence) and _is_mislabelled(noun, name, holders, context):
             path = clip(holders[0].place(context.view.root).path, 200)
             return f"calls {show(holders[0].value, 100)} a {noun}, and the record has it in {path}"
     return None
@@ -52,24 +54,25 @@ def _labelled(sentence: Sentence) -> Iterator[tuple[str, str]]:
     for at in [at for at, text in enumerate(written) if text in _SPELLINGS][:_MAX_LABELS]:
         noun = written[at].rstrip(".,")
         following = written[at + 1 : at + 12] if noun == written[at] else []
-        is_subject = at < 4 and not any(text in ("of", "for", "in", "on", "by", "from") for text in written[:at])
-        if match := _AFTER.match(" " + " ".join(following).lower()):
-            if match["rest"] and is_subject:
-                yield noun, match["rest"].strip(_PUNCTUATION)
-            elif match["next"] and not match["next"].endswith(("'s", "’s")):
-                yield noun, match["next"].strip(_PUNCTUATION)
+        if at < 4 and _PREPOSITIONS.isdisjoint(written[:at]) and (match := _IS.match(" " + " ".join(following))):
+            yield noun, match[1].lower().strip(_PUNCTUATION)
+        elif names := [text for text in following[:2] if text not in ("named", "called")]:
+            yield noun, names[0].lower().strip(_PUNCTUATION)
         if at > 2 and written[at - 2] == "the" and written[at - 3] in ("in", "to") and not following:
             yield noun, written[at - 1].lower().strip(_PUNCTUATION)
 
 
-def _is_plain(name: str, sentence: Sentence) -> bool:
-    """Stated, and written as a name: "the user created" does not name a user."""
+def _is_ordinary(name: str, lexicon: Lexicon) -> bool:
+    """The words "the user created" name no user. Addresses are left to the screens of roles."""
+    if not name.isalpha():
+        return name.replace(".", "").isdigit() or "@" in name
+    word = lexicon.word(name)
+    return word.kind != "content" or lexicon.knows(word.stem) or name.endswith("ed")
+
+
+def _is_stated(name: str, sentence: Sentence) -> bool:
     span = sentence.find(name)
-    if span and (sentence.negated[span.start] or sentence.is_hedged(span.start)):
-        return False
-    word = sentence.lexicon.word(name)
-    is_word = name.isalpha() and (word.kind != "content" or sentence.lexicon.knows(word.stem) or name.endswith("ed"))
-    return not is_word and not name.replace(".", "").isdigit() and "@" not in name
+    return not span or not (sentence.negated[span.start] or sentence.is_hedged(span.start))
 
 
 def _is_mislabelled(noun: str, name: str, holders: list[Field], context: Context) -> bool:

@@ -90,9 +90,10 @@ def _opposes_subject(sentence: Sentence, subject: list[Word], holds: bool, lexic
     specific = specific or subject
     used = [word for word in specific if word.concept in sentence.concepts]
     unused = [word for word in specific if word not in used]
-    if not used and len(specific) == 1 and not strictly:
-        paraphrases = lexicon.paraphrases.get(specific[0].concept, ())
-        used, unused = [word for word in sentence.words if word.concept in paraphrases], []
+    if len(unused) == 1 and not strictly:
+        paraphrases = lexicon.paraphrases.get(unused[0].concept, ())
+        if others := [word for word in sentence.words if word.concept in paraphrases]:
+            used, unused = used + others, []
     # "Remediated" does not speak to `autoRemediated`, but "golden" does to `goldenRestorePoint`.
     if not used or any(_narrows(word, lexicon) for word in unused):
         return False

@@ -5,6 +5,7 @@ from typing import Any, Final
 from claimledger.validators.context import Context
 from claimledger.validators.english.parts import roles_given
 from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.english.stems import stem
 from claimledger.validators.english.words import Role
 from claimledger.validators.json_text import clip, show
 from claimledger.validators.record.fields import Field
@@ -59,7 +60,13 @@ class Cast:
             )
         ]
         said = "\n".join([sentence.lowered for sentence, _ in self._context.sentences]) if values else ""
-        return [spelling for value in dict.fromkeys(values) for spelling in _spellings(value) if spelling in said]
+        lexicon = self._context.lexicon  # a local part such as "support" is more often just a word
+        return [
+            spelling
+            for value in dict.fromkeys(values)
+            for at, spelling in enumerate(_spellings(value))
+            if spelling in said and not (at and lexicon.knows(stem(spelling)))
+        ]
 
     def _miscast(self, spelling: str, role: Role) -> Field | None:
         """A field that holds the value in another role, when none holds it in this one and another value has it."""

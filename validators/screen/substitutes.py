@@ -15,12 +15,15 @@ _SHAPES: Final = re.compile(
     r"|(?P<program>.*\.(?:exe|dll|bat|ps1|sh|com|scr|msi))|(?P<url>https?://\S+)|(?P<hash>[0-9a-f]{32,64})"
 )
 _COMPLEMENT: Final = re.compile(
-    r"the (?P<subject>[^,;]{2,80}?) (?:is|was) (?:named |called )?(?:the )?[\"'`“]?(?P<name>[^,;]{3,80}?)[\"'`”]?\.?"
+    r"the (?P<subject>[^,;]{2,80}?) (?:is|was) (?:named |called |for )?(?:the )?"
+    r"[\"'`“]?(?P<name>[^,;]{3,80}?)[\"'`”]?\.?"
 )
 _PIECES: Final = re.compile(r"[^\W_]{3,}")
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
+    if not sentence.notable and " is " not in sentence.text and " was " not in sentence.text:
+        return None
     text = cited.quote or cited.value
     if type(text) is list and len(text) == 1:
         text = text[0]
@@ -79,6 +82,7 @@ def _complement(sentence: Sentence, value: str, whole: str, cited: Cited, contex
         return None
     is_about_it = not (subject.concepts & cited.concepts) <= context.lexicon.groups.wrapper
     is_alike = any(field.step == cited.place.trail[-1] for field in holders)
+    is_alike = is_alike or any({"name"} <= field.key.name.concepts & cited.name.concepts for field in holders)
     is_code = "id" in cited.name.concepts or "identifier" in cited.name.concepts
     is_same_thing = is_code and any(field.trail[:-1] == cited.place.trail[:-1] for field in holders)
     return name if (is_about_it or is_alike) and not is_same_thing else None
@@ -87,8 +91,8 @@ def _complement(sentence: Sentence, value: str, whole: str, cited: Cited, contex
 def _is_name(name: str, sentence: Sentence, context: Context) -> bool:
     """A whole value or a part of a path, and not a word that could describe the cited value."""
     if name.replace(" ", "").isalpha() and name in sentence.text:  # in lower case
-        if " " in name or context.lexicon.knows(context.lexicon.word(name).stem) or len(name) < 10:
-            return False
+        is_common = " " in name or context.lexicon.knows(context.lexicon.word(name).stem)
+        return not is_common and any("name" in f.key.name.concepts for f in context.fields.holding.get(name, ()))
     text = context.known.text
     return name in text and (name in context.fields.holding or f"/{name}/" in text or f'/{name}"' in text)
 

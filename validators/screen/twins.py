@@ -4,6 +4,7 @@ from typing import Final
 
 from claimledger.validators.context import Context
 from claimledger.validators.english.names import name_of
+from claimledger.validators.english.parts import roles_given
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.english.words import ROLE, Role
 from claimledger.validators.record.fields import Field
@@ -11,11 +12,14 @@ from claimledger.validators.screen.cited import Cited, kind_of
 from claimledger.validators.screen.rivals import describe, is_true_too, may_report
 
 _LINEAGE: Final = frozenset({"from", "by", "under", "its", "above", "behind", "created", "caller", "calling"})
+_PROGRAMS: Final = frozenset({"binary", "executable"})
 _MAX_CANDIDATES: Final = 2000
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
     if not cited.roles and sentence.concepts.isdisjoint(context.lexicon.groups.marked):
+        return None
+    if not sentence.marks & ROLE and not cited.key.parts:
         return None
     wanted = _other_roles(sentence, cited, context)
     if not wanted:
@@ -46,6 +50,14 @@ def _other_roles(sentence: Sentence, cited: Cited, context: Context) -> set[Role
     said = {role for at in places if not sentence.negated[at] for role in sentence.words[at].roles.items()}
     parent, old = context.lexicon.role("parent"), context.lexicon.role("old")
     own = cited.roles.items()
+    if (
+        cited.key.parts
+        and cited.kind != "flag"
+        and (span := sentence.find(str(cited.value).lower()[:200].strip() or "-"))
+    ):
+        said |= {role for role in roles_given(sentence, span) if role[0] in cited.key.parts}
+    if old[0] in cited.roles and "had been" in sentence.lowered and "until" in sentence.texts:
+        said.add(old)
     # A sentence about a parent or a former value says so. "The process is x" and "the role is x" do not.
     if parent in own and parent not in said and _is_about_process(sentence):
         said.add(context.lexicon.role("child"))
@@ -61,7 +73,9 @@ def _other_roles(sentence: Sentence, cited: Cited, context: Context) -> set[Role
 
 def _is_about_process(sentence: Sentence) -> bool:
     spawns = not sentence.concepts.isdisjoint(sentence.lexicon.groups.spawning)
-    return "process" in sentence.texts and not spawns and _LINEAGE.isdisjoint(sentence.texts)
+    is_run = sentence.texts[2:5] in (["that", "ran", "was"], ["that", "was", "run"], ["that", "was", "executed"])
+    is_named = "process" in sentence.texts or not _PROGRAMS.isdisjoint(sentence.texts[:3])
+    return is_named and (is_run or not spawns) and _LINEAGE.isdisjoint(sentence.texts)
 
 
 def _is_about_present(sentence: Sentence) -> bool:
