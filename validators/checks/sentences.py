@@ -74,7 +74,7 @@ def check(context: Context) -> Iterator[Finding]:
                     reason = reason or summary.contradiction(sentence, context, cited)
                 reason = reason or (cast.contradiction(sentence) if cast.mentioned else None)
                 if cited.kind == "text":
-                    reason = reason or labels.contradiction(sentence, context, cited.value[:100].lower())
+                    reason = reason or labels.contradiction(sentence, context, cited)
             if reason:
                 message = f"The citation shows that {clip(citation.fact or '', 400)}, but its sentence {reason}."
                 yield citation.finding("sentence_mismatch", message)

@@ -32,8 +32,14 @@ def weigh_by_value(fit: Fit, fields: Fields) -> Outcome | None:
     needed = {word.concept for word in said} - groups.general - groups.trace - groups.vague
     if not needed or len(needed) > 4 or not (denial.absolute or denial.thing or len(denial.predicate) > 1):
         return None
-    spellings = {text for word in said if word.concept in needed for text in fit.lexicon.spellings(word)}
-    spellings = {text for text in spellings if text in fields.lowered}
+    if denial.of_record and len(needed) == 1:
+        return None
+    spellings: set[str] = set()
+    for word in {word.concept: word for word in said if word.concept in needed}.values():
+        held = [text for text in fit.lexicon.spellings(word) if text in fields.lowered]
+        if not held and word.concept not in fields.concepts:
+            return None
+        spellings.update(held)
     if not spellings:
         return None
     found = [
@@ -64,7 +70,7 @@ def _affirms(text: str, field: Field, needed: Set[str], spellings: Set[str], fit
             continue  # what was tried may not have happened
         if len(needed) > 1 and _are_close(name, needed - field.key.concepts):
             return True
-        if len(needed) == 1 and _is_the_thing(name, needed, field, groups) and not fit.denial.of_record:
+        if len(needed) == 1 and _is_the_thing(name, needed, field, groups):
             # An alert's category is a suspicion, and no proof that the thing happened.
             return not fit.denial.predicate or field.key.name.concepts.isdisjoint(_CLASSES)
     return False

@@ -77,7 +77,7 @@ def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
     if not after and negator == "none" and at > 1 and texts[at - 1] == ";":  # "Attachments: none"
         thing = content(words[sentence.clause(at - 2).start : at - 1])
         return [Denial([*thing, words[at]], thing, [], {word.concept for word in thing}, True, False)] if thing else []
-    if asked := _unanswered(sentence, at):
+    if negator == "not" and (asked := _unanswered(sentence, at)):
         return asked
     if not after or _denies_nothing(texts, at, span.stop):
         return []
@@ -100,7 +100,7 @@ def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
 def _unanswered(sentence: Sentence, at: int) -> list[Denial]:
     """The sentence "it does not say which ranges it covered" says that no ranges are recorded."""
     words = sentence.words
-    if sentence.texts[at + 2 : at + 3] not in (["which"], ["what"]) or words[at].text != "not":
+    if sentence.texts[at + 2 : at + 3] not in (["which"], ["what"]):
         return []
     thing = list(
         takewhile(lambda word: word.kind == "content" and not word.text.endswith("ed"), words[at + 3 : at + 6])

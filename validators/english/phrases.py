@@ -45,7 +45,7 @@ def without_setting(words: list[Word], of_record: bool) -> list[Word]:
             return words[:at]
         if word.text == "to" and at and words[at - 1].text in _FASTENED and words[at + 1].text in _DEFINITE:
             return words[:at]
-        if _is_purpose(words[at:]) or [each.text for each in words[at : at + 3]] in _EMPHASES:
+        if word.kind != "content" and (_is_purpose(words[at:]) or [w.text for w in words[at : at + 3]] in _EMPHASES):
             return words[:at]
         if word.text == "to" and of_record and words[at + 1].kind == "content":
             return words[:at]

@@ -88,11 +88,6 @@ class Fields:
         ]
 
     @lazy
-    def coded_concepts(self) -> frozenset[str]:
-        """The words that set those fields apart."""
-        return frozenset().union(*[field.key.name.specific for field in self.coded])
-
-    @lazy
     def unknown(self) -> list[Field]:
         """The fields that are null, or say "unknown"."""
         return [

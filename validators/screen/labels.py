@@ -12,6 +12,7 @@ from claimledger.validators.english.names import name_of
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import clip, show
 from claimledger.validators.record.fields import Field
+from claimledger.validators.screen.cited import Cited
 
 _NOUNS: Final = lists.named("kinds")
 _KIND_OF: Final = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns}
@@ -30,11 +31,14 @@ _MAX_LABELS: Final = 30
 _MAX_HOLDERS: Final = 20
 
 
-def contradiction(sentence: Sentence, context: Context, stated: str = "\0") -> str | None:
-    """`stated` is the cited value in lower case, which is a name however it is written."""
-    if _SPELLINGS.isdisjoint(sentence.written) or not (sentence.notable or stated in sentence.lowered):
+def contradiction(sentence: Sentence, context: Context, cited: Cited | None = None) -> str | None:
+    """In a claim, only the cited value's label is looked at."""
+    value = cited.value.lower() if cited else ""
+    if not (value in sentence.lowered if cited else sentence.notable) or _SPELLINGS.isdisjoint(sentence.written):
         return None
     for noun, name in _labelled(sentence):
+        if cited and (name != value or not _words_of(_KIND_OF[noun], context.lexicon).isdisjoint(cited.concepts)):
+            continue
         if _is_ordinary(name, context.lexicon) or name not in context.known.text:
             continue
         if (segment := _other_segment(noun, name, context)) and _is_stated(name, sentence):
@@ -77,7 +81,9 @@ def _is_stated(name: str, sentence: Sentence) -> bool:
 
 def _is_mislabelled(noun: str, name: str, holders: list[Field], context: Context) -> bool:
     kind, kinds = _KIND_OF[noun], _kinds(context.lexicon)
-    words = {concept for concept, its_kind in kinds.items() if its_kind == kind}
+    words = _words_of(kind, context.lexicon)
+    if any(not words.isdisjoint(field.key.concepts) for field in holders):
+        return False
     if any(not words.isdisjoint(_words_around(field, context)) for field in holders) or _is_beside(name, kind, context):
         return False
     theirs = [{kinds[concept] for concept in _naming(field) if concept in kinds} for field in holders]
@@ -119,13 +125,13 @@ def _naming(field: Field) -> frozenset[str]:
 
 
 def _words_around(field: Field, context: Context) -> set[str]:
-    """Those of its path, of its value, and of any `type` or `kind` beside it."""
+    """Those of its value, and of any `type` or `kind` beside it."""
     beside = [
         other.value
         for other in context.fields.named_with({"type", "kind", "category", "class", "tag"})
         if other.parent is field.parent and type(other.value) is str
     ]
-    return set(field.key.concepts).union(*[name_of(text, context.lexicon).concepts for text in [field.value, *beside]])
+    return set[str]().union(*[name_of(text, context.lexicon).concepts for text in [field.value, *beside]])
 
 
 def _is_beside(name: str, kind: str, context: Context) -> bool:
@@ -138,3 +144,8 @@ def _is_beside(name: str, kind: str, context: Context) -> bool:
 @lru_cache(maxsize=64)
 def _kinds(lexicon: Lexicon) -> dict[str, str]:
     return {lexicon.word(noun).concept: kind for noun, kind in _KIND_OF.items()}
+
+
+@lru_cache(maxsize=2048)
+def _words_of(kind: str, lexicon: Lexicon) -> frozenset[str]:
+    return frozenset(lexicon.word(noun).concept for noun in _NOUNS[kind])

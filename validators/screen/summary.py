@@ -17,8 +17,7 @@ _FLAG_TEXTS: Final = frozenset({"true", "false", "True", "False", "TRUE", "FALSE
 
 def contradiction(sentence: Sentence, context: Context, cited: Cited | None = None) -> str | None:
     said = sentence.concepts - cited.name.specific if cited else sentence.concepts
-    coded = () if context.fields.coded_concepts.isdisjoint(said) else context.fields.coded[:_MAX_FIELDS]
-    named = [field for field in coded if not field.key.name.specific.isdisjoint(said)]
+    named = [field for field in context.fields.coded[:_MAX_FIELDS] if not field.key.name.specific.isdisjoint(said)]
     field = (_opposed_flag(sentence, named, context) or _opposed_state(sentence, named)) if named else None
     if field := field or (None if cited else _opposed_outcome(sentence, context)):
         return f"says the opposite of {clip(field.place(context.view.root).path, 200)} = {show(field.value, 100)}"

@@ -50,12 +50,7 @@ def _other_roles(sentence: Sentence, cited: Cited, context: Context) -> set[Role
     said = {role for at in places if not sentence.negated[at] for role in sentence.words[at].roles.items()}
     parent, old = context.lexicon.role("parent"), context.lexicon.role("old")
     own = cited.roles.items()
-    if (
-        cited.key.parts
-        and cited.kind != "flag"
-        and (span := sentence.find(str(cited.value).lower()[:200].strip() or "-"))
-    ):
-        said |= {role for role in roles_given(sentence, span) if role[0] in cited.key.parts}
+    said |= _roles_of_value(sentence, cited, context)
     if old[0] in cited.roles and "had been" in sentence.lowered and "until" in sentence.texts:
         said.add(old)
     # A sentence about a parent or a former value says so. "The process is x" and "the role is x" do not.
@@ -69,6 +64,17 @@ def _other_roles(sentence: Sentence, cited: Cited, context: Context) -> set[Role
         for role in said
         if ((role[0], cited.roles[role[0]]) not in said if role[0] in cited.roles else role in (parent, old))
     }
+
+
+def _roles_of_value(sentence: Sentence, cited: Cited, context: Context) -> set[Role]:
+    """The roles that the sentence gives the cited value. Reading them is costly, so first there must be a twin."""
+    parts, neutral = cited.key.parts, cited.name.neutral
+    if not parts or cited.kind == "flag" or (value := str(cited.value).lower()[:200].strip()) not in sentence.lowered:
+        return set()
+    alike = [field for field in context.fields.all if field.key.name.neutral == neutral]
+    has_twin = any(field.key.parts != parts and field.value != cited.value for field in alike)
+    span = sentence.find(value) if has_twin and value else None
+    return {role for role in roles_given(sentence, span) if role[0] in parts} if span else set()
 
 
 def _is_about_process(sentence: Sentence) -> bool:
