@@ -7,8 +7,9 @@ from typing import Any, Final
 import yaml
 
 from claimledger.schemas.errors import ClaimledgerError
+from claimledger.schemas.json_event import encodable
 from claimledger.schemas.limits import MAX_DEPTH, MAX_TEXT_BYTES
-from claimledger.validators.json_text import STRICT, encodable
+from claimledger.validators.json_text import STRICT
 
 _FENCED: Final = re.compile(r"---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*\n(.*)", re.DOTALL | re.MULTILINE)
 _JSON_SCALAR: Final = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")

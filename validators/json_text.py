@@ -8,6 +8,7 @@ from typing import Any, Final
 import orjson
 
 from claimledger.schemas.errors import UnreadableError
+from claimledger.schemas.json_event import encodable
 from claimledger.schemas.limits import MAX_DEPTH, MAX_TEXT_BYTES
 
 MAX_SHOWN: Final = 1000
@@ -115,11 +116,6 @@ def embedded(text: str) -> dict[str, Any] | list[Any] | None:
     if isinstance(value, str):
         return embedded(value)
     return None if is_too_deep(value, text) else value
-
-
-def encodable(text: str) -> str:
-    """Spell out any half of a surrogate pair, which UTF-8 cannot carry."""
-    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
 def clip(text: str, limit: int = MAX_SHOWN) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Any, Final
 
 from claimledger.schemas.errors import UnreadableError
+from claimledger.schemas.json_event import encodable
 from claimledger.schemas.verdict import REQUIRES_INVESTIGATION, Finding, Verdict
 from claimledger.validators.checks import ANSWER_CHECKS, RECORD_CHECKS, Check
 from claimledger.validators.context import Citation, Context
-from claimledger.validators.json_text import clip, encodable, show
+from claimledger.validators.json_text import clip, show
 from claimledger.validators.procedure import Procedure
 from claimledger.validators.reading.answer import Reading, read
 from claimledger.validators.record.view import View

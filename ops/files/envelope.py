@@ -3,8 +3,8 @@
 import re
 
 from claimledger.ops.files.row import Row, RowError
+from claimledger.schemas.json_event import encodable
 from claimledger.schemas.limits import MAX_ID_LENGTH
-from claimledger.validators.json_text import encodable
 
 _WHOLE_NUMBER = re.compile(r"\s*([0-9]{1,12})(\.0*)?\s*")
 _LONGEST_LABEL = 8 * MAX_ID_LENGTH

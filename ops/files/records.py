@@ -10,7 +10,7 @@ from claimledger.ops.files.row import BadLine, Row, RowError, plain
 from claimledger.ops.files.rows import read_rows
 from claimledger.ops.files.text import name_of
 from claimledger.schemas.errors import ClaimledgerError
-from claimledger.validators.json_text import encodable
+from claimledger.schemas.json_event import encodable
 
 _LABELS = ("site", "subject", "url")
 

@@ -10,8 +10,8 @@ from claimledger.ops.files.row import BadLine, Row, RowError
 from claimledger.ops.files.rows import read_rows
 from claimledger.ops.files.text import name_of
 from claimledger.schemas.inputs import Response
+from claimledger.schemas.json_event import encodable
 from claimledger.schemas.limits import MAX_ATTEMPTS
-from claimledger.validators.json_text import encodable
 
 _LONGEST_ERROR = 10_000
 _NO_ERROR = ("false", "null", "{}", "[]")

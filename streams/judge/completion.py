@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from claimledger.validators.json_text import encodable
+from claimledger.schemas.json_event import encodable
 
 
 @dataclass(frozen=True)

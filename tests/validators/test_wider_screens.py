@@ -27,7 +27,11 @@ MISMATCHES = [
     (FLOW, "src_ip", ["192.0.2.7 contacted the destination"], ["The machine that was contacted is 192.0.2.7"]),
     (FLOW, "dest_ip", ["The client talked to 198.51.100.9"], ["198.51.100.9 initiated the connection"]),
     ({"changes": {"from": "draft", "to": "final"}}, "changes.from", ["It was renamed from draft"], ["It was renamed to draft"]),
+    (AUDIT, "actor.email", ["ana@example.com was prompted for a code", "ana@example.com was then denied"], ["ana@example.com was suspended"]),
+    ({"subscription_name": "core-eu-2", "tenant": "t-9"}, "subscription_name", ["It is in the core-eu-2 subscription"], []),
     # States
+    ({"signals": ["Rooted=NEGATIVE"]}, "signals[0]", ["The phone is not rooted"], []),
+    ({"signals": ["Rooted=POSITIVE"]}, "signals[0]", ["The phone is rooted"], ["The phone is not rooted"]),
     ({"processBlocked": False}, "processBlocked", ["The process was not blocked"], ["The process was blocked by the agent"]),
     ({"quarantined": False}, "quarantined", ["They tried to quarantine it"], ["It was moved to quarantine"]),
     ({"blocked": False}, "blocked", ["It reached the host"], ["It was stopped before reaching the host"]),
@@ -42,6 +46,8 @@ MISMATCHES = [
 ]  # fmt: skip
 
 DENIALS = [
+    ({"signals": "{Rooted=false, Roaming=NEGATIVE}"}, ["There were no signals."], []),
+    ({"signals": "{Rooted=true, Roaming=NEGATIVE}"}, [], ["There were no signals."]),
     # What a text or a list holds
     (TEXTS, ["No password was sprayed.", "No files were encrypted."], ["No backup catalogs were erased.", "No antivirus scan was run."]),
     # Words that do not narrow a denial
@@ -80,10 +86,15 @@ def test_denials(record, true, false):
 
 @pytest.mark.parametrize(
     "sentence",
-    ["It ran on APP-GW02.", "It ran on DC07.", "It ran on LAPTOP-KIM.", "The user jsmith did it.", "It made a user named ghost."],
+    ["It ran on APP-GW02.", "It ran on DC07.", "It was forked from acme-labs/billing-api.", "It ran on LAPTOP-KIM.", "The user jsmith did it.", "It made a user named ghost."],
 )  # fmt: skip
 def test_short_invented_names(sentence):
     assert _codes({"user": "ana"}, None, sentence) == ["unknown_literal"]
+
+
+@pytest.mark.parametrize("pair", ["sign-in/sign-out", "read-only/write-once", "high-risk/low-risk", "and/or"])
+def test_a_pair_of_words_is_no_repository(pair):
+    assert _codes({"user": "ana"}, None, f"It belongs to {pair} activity.") == []
 
 
 def test_the_start_of_an_identifier_may_be_given():

@@ -1,10 +1,11 @@
 """Denials of a subject that the procedure declares."""
 
+from claimledger.schemas.json_event import encodable
 from claimledger.validators.context import Context
 from claimledger.validators.denying.outcome import Outcome, weigh
 from claimledger.validators.english.denials import Denial
 from claimledger.validators.english.names import name_of
-from claimledger.validators.json_text import encodable, show
+from claimledger.validators.json_text import show
 from claimledger.validators.record.hidden import Hiding
 from claimledger.validators.record.lookup import Lookup, covered
 from claimledger.validators.record.paths import parse

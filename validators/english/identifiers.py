@@ -30,6 +30,7 @@ _FORMS: Final = re.compile(
 )
 _SEPARATORS: Final = re.compile(r"[/=,;|()\[\]{}<>\"→]|:(?!:)")
 _CAMEL: Final = re.compile(r"[A-Za-z][a-z]*(?:[A-Z]+[a-z]+)+[A-Z]*")
+_PARTICLES: Final = frozenset({"in", "out", "on", "off", "up", "only", "non", "party"})
 _REPOSITORY: Final = re.compile(r"(?!read/|owner/|public/|private/)[\w-]+/[\w-]+")
 _TECHNIQUE: Final = re.compile(r"TA?[0-9]{4}(?:\.[0-9]{3})?")
 _MACHINE_MADE: Final = re.compile(r"(?=.*[a-z])(?=.*[0-9])[a-z0-9$]+(?:-[a-z0-9]+)*")
@@ -67,7 +68,7 @@ def identifiers_in(sentence: Sentence) -> list[Identifier]:
             identifiers.append(Identifier(text, "prefix"))  # elsewhere, a technique is the model's own knowledge
         elif text == "named":
             identifiers += _given_name(sentence, at)
-        elif at and written[at - 1] in ("repo", "repository") and _REPOSITORY.fullmatch(text):
+        elif at and _is_repository(text, written[at - 1]):
             identifiers += [Identifier(part, "name") for part in text.split("/")]
         elif at and text.isalnum() and not text.isalpha() and not _PART_LEADS.isdisjoint(written[max(0, at - 2) : at]):
             identifiers += [Identifier(text, "prefix")] if _is_coded_name(text, written, at) else []
@@ -78,6 +79,18 @@ def identifiers_in(sentence: Sentence) -> list[Identifier]:
             found = _classify(refang(text) if "[" in text or "xx" in text or "(" in text else text)
             identifiers += [each for each in found if each.kind != "name" or _is_coded_name(each.text, written, at)]
     return identifiers
+
+
+def _is_repository(text: str, lead: str) -> bool:
+    """It is called one, or is a place whose two halves are compounds and no pair of adjectives."""
+    if "/" not in text or not _REPOSITORY.fullmatch(text):
+        return False
+    halves = [half.split("-") for half in text.lower().split("/")]
+    is_slug = all(
+        len(half) > 1 and _PARTICLES.isdisjoint(half) and not half[-1].endswith(("ed", "ing")) for half in halves
+    )
+    is_pair = not set(halves[0]).isdisjoint(halves[1])
+    return lead in ("repo", "repository") or (lead in ("from", "in", "into", "to") and is_slug and not is_pair)
 
 
 def _given_name(sentence: Sentence, at: int) -> list[Identifier]:

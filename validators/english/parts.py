@@ -3,6 +3,7 @@
 from typing import Final
 
 from claimledger.validators.english.lexicon import Lexicon
+from claimledger.validators.english.lists import GRAMMAR
 from claimledger.validators.english.phrases import head_of
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.english.voice import is_past, roles_by_voice
@@ -10,6 +11,7 @@ from claimledger.validators.english.words import ENDS_CLAUSE, Role, Word
 
 _COPULAS: Final = frozenset({"is", "was", "are", "were", "named", "called"})
 _LABELS: Final = frozenset({"user", "account", "address", "ip", "port", "host", "admin", "process", "mailbox", "value"})
+_BEFALLS_ACTOR: Final = GRAMMAR["befalls_actor"]
 
 
 def roles_given(sentence: Sentence, span: range) -> set[Role]:
@@ -26,6 +28,8 @@ def _read_roles(sentence: Sentence, span: range) -> set[Role]:
     before = sentence.words[clause.start : span.start]
     after = sentence.words[span.stop : clause.stop]
     if after[:1] and after[0].text == "s":  # "Ana's account" is not Ana
+        return set()
+    if [word.kind for word in after[:1]] == ["auxiliary"] and any(w.text in _BEFALLS_ACTOR for w in after[1:3]):
         return set()
     near = _label(before)
     rest = before[: len(before) - len(near)]

@@ -9,6 +9,8 @@ from claimledger.validators.record.hidden import Hidden
 
 _EMPTY: Final = GRAMMAR["empty"] | {""}
 _UNKNOWN: Final = GRAMMAR["unknown"]
+_NEGATIVE: Final = GRAMMAR["no"] | {"negative", "none"}
+_MAX_SETTINGS: Final = 2000
 
 
 class Presence(IntEnum):
@@ -28,6 +30,8 @@ def presence(value: Any) -> Presence:
     if type(value) is str:
         if (inner := embedded(value)) is not None:
             return presence(inner)
+        if all_switched_off(value):
+            return Presence.NOTHING
         text = value.strip().lower().replace("_", " ")
         return Presence.NOTHING if text in _EMPTY else Presence.UNKNOWN if text in _UNKNOWN else Presence.SOMETHING
     if type(value) is dict:
@@ -35,6 +39,16 @@ def presence(value: Any) -> Presence:
     if type(value) is list:
         return max(map(_as_member, value), default=Presence.NOTHING)
     return Presence.SOMETHING if value else Presence.NOTHING
+
+
+def all_switched_off(text: str) -> bool:
+    """Whether a text is a list of named answers that all say no, as in "Roaming=false, Rooted=NEGATIVE"."""
+    if "=" not in text or len(text) > _MAX_SETTINGS:
+        return False
+    answers = [
+        setting.partition("=")[2].strip().lower() for setting in text.strip("{}[] ").replace(";", ",").split(",")
+    ]
+    return _NEGATIVE.issuperset(answers)
 
 
 def _as_member(member: Any) -> Presence:

@@ -82,7 +82,7 @@ def _is_stated(name: str, sentence: Sentence) -> bool:
 def _is_mislabelled(noun: str, name: str, holders: list[Field], context: Context) -> bool:
     kind, kinds = _KIND_OF[noun], _kinds(context.lexicon)
     words = _words_of(kind, context.lexicon)
-    if any(not words.isdisjoint(field.key.concepts) for field in holders):
+    if any(not words.isdisjoint(field.key.concepts) or noun in str(field.step).lower() for field in holders):
         return False
     if any(not words.isdisjoint(_words_around(field, context)) for field in holders) or _is_beside(name, kind, context):
         return False

@@ -12,7 +12,7 @@ from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.english.stance import has_doubt, is_denied, stances
 from claimledger.validators.english.words import NEGATION, STATE, Word
 from claimledger.validators.json_text import embedded
-from claimledger.validators.record.presence import Presence, presence, truth
+from claimledger.validators.record.presence import Presence, all_switched_off, presence, truth
 from claimledger.validators.record.values import number
 from claimledger.validators.screen.cited import Cited
 from claimledger.validators.screen.polarity import OPPOSITE
@@ -35,6 +35,8 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     if not sentence.marks & (NEGATION | STATE):
         return None
     if sentence.marks & NEGATION:
+        if cited.kind == "text" and all_switched_off(cited.quote or cited.value):
+            return None
         if _denies_value(sentence, cited):
             return OPPOSITE
     elif cited.kind == "text" and not cited.quote and cited.value.lower() in sentence.lowered:
