@@ -3,6 +3,7 @@
 import base64
 import socket
 import subprocess
+import time
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from confluent_kafka import KafkaException
 from confluent_kafka.admin import AdminClient
 
+from claimledger.ops.local.child import Child
 from claimledger.ops.local.kafka_jars import kafka_classpath
 from claimledger.ops.local.ports import LOOPBACK, remembered_port
 from claimledger.ops.local.programs import JAVA
@@ -50,6 +52,8 @@ _JAVA_OPTIONS = (
     "-Dorg.slf4j.simpleLogger.showDateTime=true",
     "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss.SSSZ",
 )
+_RECOVERY_SECONDS = 120
+_FENCING_SECONDS = 5
 
 
 class LocalKafka(Service):
@@ -61,7 +65,7 @@ class LocalKafka(Service):
         self.data = self.directory / "data"
         self.port = remembered_port(directory / "port")
         self.address = f"{LOOPBACK}:{self.port}"
-        controller = f"{LOOPBACK}:{remembered_port(directory / 'controller-port')}"
+        self._controller = controller = f"{LOOPBACK}:{remembered_port(directory / 'controller-port')}"
         self.properties = {
             **_ONE_SMALL_NODE,
             "listeners": f"PLAINTEXT://{self.address},CONTROLLER://{controller}",
@@ -72,9 +76,7 @@ class LocalKafka(Service):
 
     def prepare(self) -> list[str | Path]:
         java: list[str | Path] = [JAVA.find(), *_JAVA_OPTIONS, "-cp", kafka_classpath()]
-        file = self.directory / "server.properties"
-        self.directory.mkdir(parents=True, exist_ok=True)
-        file.write_text("".join(f"{name}={_escaped(value)}\n" for name, value in self.properties.items()))
+        file = self._written("server.properties", self.properties)
         if not (self.data / "meta.properties").exists():
             cluster_id = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
             formatting = subprocess.run(
@@ -84,7 +86,46 @@ class LocalKafka(Service):
             )
             if formatting.returncode != 0:
                 raise ClaimledgerError(f"Kafka could not set up {self.data}:\n{formatting.stderr[:2000]}")
+        elif not (self.data / ".kafka_cleanshutdown").exists():
+            self._expire_last_session(java)
         return [*java, "kafka.Kafka", file]
+
+    def _expire_last_session(self, java: list[str | Path]) -> None:
+        """Runs the controller alone, until it has fenced the broker that was killed.
+
+        A broker that starts while its last session stands takes itself for the leader, and resumes the commits that
+        were under way. Fenced in the middle, it marks them complete without writing their markers, and each such
+        partition is then stuck for every reader of committed events.
+        """
+        alone = {
+            **_ONE_SMALL_NODE,
+            "process.roles": "controller",
+            "listeners": f"CONTROLLER://{self._controller}",
+            "controller.quorum.voters": self.properties["controller.quorum.voters"],
+            "log.dirs": self.properties["log.dirs"],
+            "broker.session.timeout.ms": "500",
+            "broker.heartbeat.interval.ms": "100",
+        }
+        logging = "-Dorg.slf4j.simpleLogger.log.org.apache.kafka.controller=info"
+        controller = Child([*java, logging, "kafka.Kafka", self._written("recovery.properties", alone)], self.log)
+        try:
+            # A broker that was killed before it had a session leaves none to expire.
+            give_up = time.monotonic() + _RECOVERY_SECONDS
+            while controller.exit_code is None and time.monotonic() < give_up:
+                said = controller.last_words(200)
+                if "Fencing broker" in said:
+                    break
+                if "Performing controller activation" in said:
+                    give_up = min(give_up, time.monotonic() + _FENCING_SECONDS)
+                time.sleep(0.1)
+        finally:
+            controller.stop()
+
+    def _written(self, name: str, properties: Mapping[str, str]) -> Path:
+        self.directory.mkdir(parents=True, exist_ok=True)
+        file = self.directory / name
+        file.write_text("".join(f"{key}={_escaped(value)}\n" for key, value in properties.items()))
+        return file
 
     def is_ready(self) -> bool:
         try:

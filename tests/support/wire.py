@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 import uuid
 from pathlib import Path
 
@@ -55,7 +56,7 @@ class Wire:
         self._consumer.close()
 
     def raw(self, topic, value):
-        """Sends bytes with no key, and returns their position."""
+        """Sends bytes with no key, and returns their position. What is sent next gets a later time from the broker."""
         places = []
 
         def delivered(error, message):
@@ -64,6 +65,7 @@ class Wire:
 
         self._producer.produce(self.settings.prefix + topic, value, on_delivery=delivered)
         assert self._producer.flush(60) == 0
+        time.sleep(0.002)
         return places[0]
 
     def send(self, topic, **fields):

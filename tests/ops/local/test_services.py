@@ -1,4 +1,5 @@
 import socket
+from functools import partial
 
 import pytest
 import redis
@@ -14,23 +15,25 @@ from claimledger.schemas.errors import ClaimledgerError
 
 
 def test_kafka_keeps_a_transaction_through_kill_9(tmp_path):
+    """The kill comes between the commit and its marker, and the restart races to write that, so it is repeated."""
     with LocalKafka(tmp_path / "Zoë's home") as kafka:
         connection = {"bootstrap.servers": kafka.address, "log_level": 0}
-        admin = AdminClient(connection)
-        admin.create_topics([NewTopic("kept", 1)])["kept"].result()
-        producer = Producer({**connection, "transactional.id": "test"})
-        producer.init_transactions(60)
-        producer.begin_transaction()
-        producer.produce("kept", b"one")
-        producer.commit_transaction(60)
+        for topic in ("first", "second", "third"):
+            admin = AdminClient(connection)
+            admin.create_topics([NewTopic(topic, 1)])[topic].result()
+            producer = Producer({**connection, "transactional.id": topic})
+            producer.init_transactions(60)
+            producer.begin_transaction()
+            producer.produce(topic, b"one")
+            producer.commit_transaction(60)
 
-        kafka.kill()
-        kafka.start()
+            kafka.kill()
+            kafka.start()
 
-        consumer = Consumer({**connection, "group.id": "test"})
-        consumer.assign([TopicPartition("kept", 0, 0)])
-        assert eventually(lambda: consumer.poll(1)).value() == b"one"
-        consumer.close()
+            consumer = Consumer({**connection, "group.id": "test"})
+            consumer.assign([TopicPartition(topic, 0, 0)])
+            assert eventually(partial(consumer.poll, 1), what=f"the event in {topic}").value() == b"one"
+            consumer.close()
     assert not kafka.running
 
 
