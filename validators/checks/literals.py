@@ -87,7 +87,8 @@ def _is_known(literal: Identifier, context: Context) -> bool:
         if (numbered := _NUMBERED.fullmatch(text)) and _holds(known, numbered[1], kind):
             return True
         return (
-            _holds(known, text.replace("-", " "), kind)
+            (text.isalnum() and text[0].isalpha() and _holds(known, f"-{text}", kind))
+            or _holds(known, text.replace("-", " "), kind)
             or _holds(known, text.replace("-", "_"), kind)
             or _holds(known, text.replace("-", ""), kind)
         )

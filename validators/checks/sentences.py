@@ -13,6 +13,9 @@ from claimledger.validators.screen import (
     closer,
     countries,
     dates,
+    described,
+    ends,
+    flows,
     labels,
     members,
     polarity,
@@ -30,6 +33,8 @@ Screen = Callable[[Sentence, Cited, Context], str | None]
 """Gives the end of "…but its sentence", or None when it finds nothing wrong."""
 
 _ABOUT_ANOTHER_FIELD: Final[list[Screen]] = [
+    ends.contradiction,
+    described.contradiction,
     twins.contradiction,
     siblings.contradiction,
     closer.contradiction,
@@ -37,7 +42,7 @@ _ABOUT_ANOTHER_FIELD: Final[list[Screen]] = [
 ]
 _BY_KIND: Final[dict[str, list[Screen]]] = {
     "flag": [polarity.contradiction],
-    "number": [polarity.contradiction, states.contradiction, amounts.contradiction],
+    "number": [polarity.contradiction, states.contradiction, amounts.contradiction, flows.contradiction],
     "time": [dates.contradiction, amounts.contradiction],
     "ip": [states.contradiction, substitutes.contradiction],
     "address": [states.contradiction, substitutes.contradiction],
@@ -70,10 +75,10 @@ def check(context: Context) -> Iterator[Finding]:
                     break
             else:
                 reason = counts.contradiction(sentence, cited.quote or cited.value) if sentence.quantities else None
-                if not citation.scope and (sentence.marks & STATE or cited.kind == "flag"):
+                if not citation.scope and (cited.kind == "flag" or (sentence.marks & STATE and sentence.is_compound)):
                     reason = reason or summary.contradiction(sentence, context, cited)
                 reason = reason or (cast.contradiction(sentence) if cast.mentioned else None)
-                if cited.kind == "text":
+                if cited.kind == "text" and cited.key.text.lower() != "id":
                     reason = reason or labels.contradiction(sentence, context, cited)
             if reason:
                 message = f"The citation shows that {clip(citation.fact or '', 400)}, but its sentence {reason}."

@@ -27,7 +27,7 @@ def weigh_by_name(fit: Fit, fields: Fields, cited: set[object], declared: bool =
     for field in matches:
         saying[_says(field, denial, lexicon)].append(field)
     holding, supporting, unknown = saying[Presence.SOMETHING], saying[Presence.NOTHING], saying[Presence.UNKNOWN]
-    if denial.of_record:
+    if denial.of_record or (not declared and fit.is_annotation):
         supporting, unknown = supporting + unknown, []
     if not declared:
         holding = [f for f in holding if not any(_outweighs(s, f, denial, fields, cited) for s in supporting[:20])]
@@ -42,7 +42,7 @@ def weigh_by_name(fit: Fit, fields: Fields, cited: set[object], declared: bool =
 def weigh_against_nulls(fit: Fit, fields: Fields) -> Outcome | None:
     """A denial in other words than a field's, when all that the record has on the matter is a null."""
     denial = fit.denial
-    if denial.of_record:
+    if denial.of_record or fit.is_annotation:
         return None
     best, best_share = None, 0.0
     for field in fields.unknown:
@@ -101,6 +101,9 @@ def _outweighs(support: Field, holder: Field, denial: Denial, fields: Fields, ci
     if not denial.absolute or support.key.roles != holder.key.roles:
         return True
     place = support.place(fields.start)
+    is_blank = support.value is None or (type(support.value) is str and truth(support.value) is None)
+    if is_blank and support.step != holder.step and support.key.name.core == holder.key.name.core:
+        return support.step.lower() in [word.text for word in denial.thing]  # a null `md5` beside a `sha256`
     if support.step == holder.step:
         return place.trail in cited and place.shape != holder.place(fields.start).shape
     # `mfaUsed` false outweighs the `mfaType` beside it, but `hasFiles` false does not outweigh a list of files.

@@ -15,7 +15,7 @@ from claimledger.validators.record.presence import Presence, presence
 _PASSAGE_END: Final = re.compile(r"[.;!?]\s|[\n,]")
 _DOUBT: Final = re.compile(
     r"(?i)\b(?:no|not|never|without|if|may|might|could|can|should"
-    r"|whether|possible|potential|suspected|false|null|\w+n't)\b"
+    r"|whether|possible|potential|suspected|false|null|missing|absent|\w+n't)\b"
 )
 _THWARTED: Final = frozenset({"attempt", "try", "block", "fail", "deny", "prevent"})
 _CLASSES: Final = frozenset({"category", "tactic", "technique", "classification", "threat"})

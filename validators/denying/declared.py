@@ -56,5 +56,6 @@ def _weigh(absent: str, start: Place, context: Context) -> Outcome:
     thing = [word for word in name.words if word.kind != "filler"]
     denial = Denial(thing, thing, [], {word.concept for word in thing}, absolute=True, of_record=False)
     fields = context.fields if start is context.view.root else Fields(start, lexicon)
-    found = weigh_by_name(Fit(denial, lexicon), fields, set(), declared=True)
+    fit = Fit(denial, lexicon)
+    found = weigh_by_name(fit, fields, set(), declared=True) or weigh_by_name(fit.broader(), fields, set(), True)
     return found or Outcome("denial_unsupported", "it is neither a subject of the procedure nor a field of the record")

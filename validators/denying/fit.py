@@ -1,7 +1,5 @@
 """How well a field's name fits a denial."""
 
-from typing import Final
-
 from claimledger.validators.english.denials import Denial
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.names import name_of
@@ -10,22 +8,24 @@ from claimledger.validators.record.hidden import revealed
 from claimledger.validators.record.presence import Presence, presence, truth
 from claimledger.validators.record.values import number
 
-_FORMS: Final = frozenset({"field", "list", "map", "line", "header", "string"})
-"""A "subject line" is no more than a subject."""
-
 
 class Fit:
     """Each word of the denial must be accounted for: "no external recipients" is not about `recipients`."""
 
-    def __init__(self, denial: Denial, lexicon: Lexicon) -> None:
+    def __init__(self, denial: Denial, lexicon: Lexicon, broadly: bool = False) -> None:
+        """`broadly` drops the last words of the thing where they may add nothing, as in "subject line"."""
         self.denial = denial
         self.lexicon = lexicon
         self._groups = groups = lexicon.groups
         thing = [word.concept for word in denial.thing]
-        while len(thing) > 1 and (thing[-1] in groups.trace or thing[-1] in _FORMS):
+        if thing[-1:] == ["address"] and len(thing) > 1 and thing[-2] in groups.optional:
+            thing[-1] = "ip"
+        while broadly and len(thing) > 1 and (thing[-1] in groups.trace or thing[-1] in groups.form):
             thing.pop()
-        self._thing = thing
-        self._predicate = {word.concept for word in denial.predicate}
+        self.thing = thing
+        self._predicate = {word.concept for word in denial.predicate if word.kind != "identifier" or not thing}
+        if not {"permission", "scope", "privilege"}.isdisjoint(thing):
+            self._predicate -= {"grant"}
         if not groups.firing.isdisjoint(thing):
             self._predicate -= {"match", "fire", "hit"}
         if "recipient" in thing:
@@ -38,20 +38,29 @@ class Fit:
             self._predicate -= {"add", "create"}
         if thing[-2:] in (["email", "address"], ["phone", "number"]):
             thing.pop()
-        if thing[-2:] in (["expire", "date"], ["expire", "time"]):
+        if thing[-2:] in (["expire", "date"], ["expire", "time"], ["tls", "encrypt"]):
             thing.pop()
-        if thing[-1:] == ["address"] and len(thing) > 1 and thing[-2] in groups.optional:
-            thing[-1] = "ip"
-        self._is_inverted = any(word.negative for word in denial.thing + denial.predicate)
+        self.is_inverted = any(word.negative for word in denial.thing + denial.predicate)
         """The denial "no unsigned files" says nothing against there being files, or signed ones."""
         self.said = {*thing, *self._predicate}
-        self._needed = {*thing, *(self._predicate - groups.general - groups.trace)}
+        self.narrowing = self._predicate - groups.general - groups.trace
+        """The words that make it a denial of less than the thing."""
+        self._needed = {*thing, *self.narrowing}
+
+    def broader(self) -> "Fit":
+        return Fit(self.denial, self.lexicon, broadly=True)
+
+    @property
+    def is_annotation(self) -> bool:
+        """As in "it has no due date", which is what a null there means."""
+        is_bare = not self.narrowing and not self.denial.is_lifelong
+        return is_bare and not self._groups.annotation.isdisjoint(self.thing)
 
     def is_exact(self, field: Field) -> bool:
         """The name says no more than the denial: `attachments`, `attachmentCount` or `hasAttachment`."""
         denial, groups, name = self.denial, self._groups, field.key.name
         core = name.core or name.concepts
-        if self.said.isdisjoint(core) or (self._is_inverted and not name.negative and truth(field.value) is None):
+        if self.said.isdisjoint(core) or (self.is_inverted and not name.negative and truth(field.value) is None):
             return False
         if truth(field.value) is not None:
             if not core - groups.switch - groups.light - groups.general <= denial.clause:
@@ -63,6 +72,8 @@ class Fit:
             return False
         if not (denial.absolute or denial.of_record or field.value is None or self._is_dated(field)):
             return False
+        if "id" in name.concepts and all(word.text.endswith("ed") for word in denial.thing):
+            return False  # a `transferId` does not show that anything was transferred
         if denial.of_record and not denial.absolute and not name.concepts.isdisjoint(groups.counting - self.said):
             return False  # a count of files does not identify them
         return self._is_covered(field)
@@ -70,17 +81,21 @@ class Fit:
     def is_implied(self, field: Field) -> bool:
         """What the field holds is one of the things denied: `externalRecipients`, or `linkDomain` for "no links"."""
         denial, groups, name = self.denial, self._groups, field.key.name
-        if not self._thing or not (denial.absolute or denial.of_record) or name.negative or self._is_inverted:
+        if not self.thing or not (denial.absolute or denial.of_record) or name.negative or self.is_inverted:
             return False
         concepts = [word.concept for word in name.words]
-        head = next((concept for concept in reversed(self._thing) if concept not in groups.wrapper), None)
+        head = next((concept for concept in reversed(self.thing) if concept not in groups.wrapper), None)
         if head not in concepts or not name.concepts.isdisjoint(groups.limit):
             return False
         following = set(concepts[concepts.index(head) + 1 :]) - groups.wrapper - self.said
         is_address = following == {"ip"} and head in ("source", "origin", "destination")
         if not following <= groups.attribute or (following and not denial.absolute and not is_address):
             return False
-        if len(self._thing) == 1 and head in groups.general and not name.core - groups.attribute <= self.said:
+        if (
+            len(self.thing) == 1
+            and head in groups.general
+            and not name.core - groups.attribute - ({"source"} if denial.of_record else set()) <= self.said
+        ):
             return False
         if type(field.value) is bool or presence(field.value) is not Presence.SOMETHING:
             return field.value is True and not following and denial.absolute and self._needed <= field.key.concepts
@@ -89,7 +104,7 @@ class Fit:
     def is_trace(self, field: Field) -> bool:
         """A `quarantineFolder` is there only if something was quarantined, and a thing's `type` only if it is there."""
         name, groups = field.key.name, self._groups
-        if self._is_inverted or type(field.value) is not str or presence(field.value) is not Presence.SOMETHING:
+        if self.is_inverted or type(field.value) is not str or presence(field.value) is not Presence.SOMETHING:
             return False
         if self.denial.of_record and not self.denial.absolute:
             is_kind = name.concepts == {"type"} or field.step == "type"
@@ -101,7 +116,7 @@ class Fit:
 
     def holders(self, fields: Fields) -> list[Field]:
         """Fields whose value spells out the whole denial: `chat:write` for "no permission to write to chat"."""
-        if not self.denial.absolute or self._is_inverted or not self._thing:
+        if not self.denial.absolute or self.is_inverted or not self.thing:
             return []
         needed = self._needed - self._groups.general - self._groups.optional - {"permission"}
         if not needed or len(needed) > 4:
@@ -136,16 +151,16 @@ class Fit:
         old = self.lexicon.role("old")
         if (
             not name.words
-            or self._is_inverted
+            or self.is_inverted
             or (old in field.key.roles.items() and not any(old in w.roles.items() for w in denial.thing))
         ):
             return set(), 0.0
         if (
             denial.absolute
-            and self._thing[-1:] == [name.words[-1].concept]
+            and self.thing[-1:] == [name.words[-1].concept]
             and self._needed - {"login"} <= field.key.concepts
         ):
-            return set(self._thing), 1.0  # `src_account` for "no account was used"
+            return set(self.thing), 1.0  # `src_account` for "no account was used"
         about = {word.concept for word in name.words if not word.name_roles or word.concept in self.lexicon.related}
         about = (about & name.core) - groups.modifier - groups.general or about & groups.light - {"name", "set"}
         about = about - groups.switch - groups.attribute or about  # `is_firewall_enabled` is about the firewall
@@ -155,18 +170,18 @@ class Fit:
         said = self.said | (denial.clause & groups.light)
         hints = denial.clause if denial.absolute else set()
         met = {c for c in about if c in said or not hints.isdisjoint(self.lexicon.related.get(c, ()))}
-        head = self._thing[-1] if len(self._thing) > 1 else ""
+        head = self.thing[-1] if len(self.thing) > 1 else ""
         is_modifier = head and head not in groups.vague | groups.general | groups.wrapper | field.key.concepts
-        if is_modifier and met < about and met <= set(self._thing[:-1]):
+        if is_modifier and met < about and met <= set(self.thing[:-1]):
             return set(), 0.0  # "no admin rights" is not about `adminOverride`
         return met, len(met) / len(about) if about else 0.0
 
     def _is_covered(self, field: Field) -> bool:
         """Every word of the denial is in the field's path or, failing that, in what it holds."""
         rest = self._needed - field.key.concepts
-        if len(self._thing) > 1 and self.lexicon.role("destination") not in field.key.roles.items():
+        if len(self.thing) > 1 and self.lexicon.role("destination") not in field.key.roles.items():
             rest -= self._groups.optional
-        return not rest or (bool(self._thing) and rest <= self._value_concepts(field))
+        return not rest or (bool(self.thing) and rest <= self._value_concepts(field))
 
     def _is_dated(self, field: Field) -> bool:
         """`assignedTo` and `resolvedTime` hold something only when it happened."""

@@ -1,6 +1,9 @@
 """A denial that is found in a sentence."""
 
+from typing import Final
+
 from claimledger.validators.context import Citation, Context
+from claimledger.validators.denying.by_kind import weigh_by_kind
 from claimledger.validators.denying.by_name import says_no, weigh_against_nulls, weigh_by_name
 from claimledger.validators.denying.by_value import weigh_by_value
 from claimledger.validators.denying.fit import Fit
@@ -14,6 +17,8 @@ from claimledger.validators.record.fields import Fields
 from claimledger.validators.record.places import Place
 from claimledger.validators.record.presence import Presence, presence
 from claimledger.validators.screen.cited import Cited
+
+_KNOWING: Final = frozenset({"know", "recognize", "recognise", "classify", "determine", "identify", "tell", "verdict"})
 
 
 def weigh_spoken(denial: Denial, citation: Citation | None, context: Context) -> Outcome | None:
@@ -40,7 +45,10 @@ def weigh_spoken(denial: Denial, citation: Citation | None, context: Context) ->
 def _against_names(denial: Denial, start: Place, context: Context) -> Outcome | None:
     fields = context.fields if start is context.view.root else Fields(start, context.lexicon)
     fit = Fit(denial, context.lexicon)
-    if found := weigh_by_name(fit, fields, context.cited_trails):
+    found = weigh_by_name(fit, fields, context.cited_trails)
+    if not found and (broader := fit.broader()).thing != fit.thing:
+        found = weigh_against_nulls(fit, fields) or weigh_by_name(fit := broader, fields, context.cited_trails)
+    if found := found or weigh_by_kind(fit, fields):
         return found
     found = weigh_by_value(fit, fields) or weigh_against_nulls(fit, fields)
     return None if found and _is_proven_elsewhere(fit, context) else found
@@ -66,6 +74,8 @@ def _against_citation(denial: Denial, citation: Citation, cited: Cited, context:
     specific = (said - context.lexicon.groups.general) or said
     state = presence(cited.value)
     supported = Outcome(None, places=[cited.place])
+    if _says_unknown(cited, context) and not denial.of_record and denial.clause.isdisjoint(_KNOWING):
+        return unsupported([cited.place])
     if type(cited.value) is str and state is Presence.SOMETHING and cited.kind != "flag":
         if _text_denies(cited.quote or cited.value, specific, denial, cited, context):
             return supported
@@ -81,6 +91,13 @@ def _against_citation(denial: Denial, citation: Citation, cited: Cited, context:
         return unsupported([cited.place])
     others = _other_members(denial, citation, cited, context) if denial.absolute and not citation.scope else []
     return contradicted(others) if others else supported
+
+
+def _says_unknown(cited: Cited, context: Context) -> bool:
+    """As "unknown" does, and `UnknownExposure` under the key `exposure`."""
+    if type(cited.value) is not str or not cited.value.lower().strip("[(<").startswith(("unknown", "undefined")):
+        return False
+    return name_of(cited.value, context.lexicon).concepts - {"know", "define"} <= cited.concepts
 
 
 def _text_denies(text: str, specific: set[str], denial: Denial, cited: Cited, context: Context) -> bool:

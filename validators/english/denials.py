@@ -79,7 +79,7 @@ def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
         return [Denial([*thing, words[at]], thing, [], {word.concept for word in thing}, True, False)] if thing else []
     if negator == "not" and (asked := _unanswered(sentence, at)):
         return asked
-    if not after or _denies_nothing(texts, at, span.stop):
+    if not after or _denies_nothing(texts, at, span.stop) or _is_pronoun_first(negator, after):
         return []
     spoken = words[at if negator in _ABSENCE and negator != "never" else span.start : span.stop]
     for position, word in enumerate(after):
@@ -99,15 +99,27 @@ def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
 
 def _unanswered(sentence: Sentence, at: int) -> list[Denial]:
     """The sentence "it does not say which ranges it covered" says that no ranges are recorded."""
-    words = sentence.words
+    words, lexicon = sentence.words, sentence.lexicon
+    if sentence.texts[at + 2 : at + 3] == ["who"] and words[at + 1].concept in lexicon.groups.recording:
+        did_it = any(word.concept in ("perform", "make", "do", "act", "carry") for word in words[at + 3 : at + 4])
+        return [Denial(words[at : at + 4], [lexicon.word("user")], [], {"user"}, False, True)] if did_it else []
     if sentence.texts[at + 2 : at + 3] not in (["which"], ["what"]):
         return []
     thing = list(
         takewhile(lambda word: word.kind == "content" and not word.text.endswith("ed"), words[at + 3 : at + 6])
     )
-    if not thing or words[at + 1].concept not in sentence.lexicon.groups.recording:
+    if (
+        not thing
+        or words[at + 1].concept not in lexicon.groups.recording
+        or thing[-1].concept in lexicon.groups.wrapper
+    ):
         return []
     return [Denial(words[at : at + 3] + thing, thing, [], {word.concept for word in thing}, False, True)]
+
+
+def _is_pronoun_first(negator: str, after: list[Word]) -> bool:
+    """In "neither it nor the bucket is public", both are there."""
+    return negator == "neither" and after[0].text in ("it", "he", "she", "they", "this")
 
 
 def _denies_nothing(texts: list[str], at: int, end: int) -> bool:
@@ -162,6 +174,10 @@ def _of_things(denial: Denial, verbs: list[Word], after: list[Word], sentence: S
         predicate = []
     if not things and len(tail) > 1 and tail[1].text in ("a", "an"):  # "none of them is an admin role"
         things, predicate = [predicate], []
+    if not things and len(tail) > 1 and tail[0].text in _HAVING and tail[1].kind == "content":  # "none had files"
+        things, predicate = [content(tail[1:])], []
     if not things and denial.absolute:
         things = [[]]
+    if len(things) > 1 and len(things[0]) == 2 and things[0][0].concept in groups.modifier:  # "no new device or IP"
+        things[1:] = [[things[0][0], *thing] for thing in things[1:]]
     return [Denial(denial.words, thing, predicate, denial.clause, denial.absolute, of_record) for thing in things]

@@ -132,7 +132,7 @@ def _is_wordy_name(text: str, written: list[str], at: int) -> bool:
         is_name = lead in ("named", "called") or is_long or not GRAMMAR["machine_part"].isdisjoint(parts)
         is_name = is_name or (not text.islower() and parts[0] in _COMPUTERS and parts[-1] not in text)
         is_name = is_name or (len(parts) > 2 and "".join(written[at + 1 : at + 2]).startswith(("bucket", "repo")))
-        is_name = is_name and parts[0] != "non" and not lowered.endswith(_ADJECTIVE_ENDS)
+        is_name = is_name and parts[0] not in ("non", "bad", "good") and not lowered.endswith(_ADJECTIVE_ENDS)
     return is_name and not _is_example(written, at)
 
 

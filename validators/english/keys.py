@@ -9,13 +9,14 @@ from claimledger.validators.english.words import Sides
 
 _MAX_REMEMBERED: Final = 50_000
 _LONGEST: Final = 100
+_EITHER_END: Final = frozenset({"entity", "object", "member", "participant", "resource"})
 _ENDS_OF_CHANGE: Final = {"from": "old", "to": "new"}
 
 
 class Key(dict[str, "Key"]):
     """`key[text]` is the key beneath it."""
 
-    __slots__ = ("_count", "_lexicon", "concepts", "name", "parts", "roles", "text")
+    __slots__ = ("_count", "_lexicon", "concepts", "end", "is_plain_user", "name", "parts", "roles", "text")
 
     def __init__(self, text: str, parent: "Key | None", lexicon: Lexicon) -> None:
         self._lexicon = lexicon
@@ -32,6 +33,10 @@ class Key(dict[str, "Key"]):
         """The roles of its whole path. The innermost wins."""
         self.parts = self._parts()
         """Those of its roles that a value can be given in a sentence."""
+        self.end: int | None = _end(own, lexicon, None if parent is None else parent.end)
+        """0 for a field of whoever acts, 1 for one of what is acted on. The innermost key that says so wins."""
+        self.is_plain_user = self.end is None and _is_plain_user(self.concepts, lexicon)
+        """As `userId` and `auth.user.email` are. In an audit event, that is the one who acted."""
 
     def __missing__(self, text: str) -> "Key":
         key = Key(text[:_LONGEST], self, self._lexicon)
@@ -44,10 +49,27 @@ class Key(dict[str, "Key"]):
 
     def _parts(self) -> Sides:
         role = self._lexicon.role
+        if "nat" in self.concepts:
+            return {}
         if not self.roles and self.name.core - {"email", "key"} == {"user"}:
             return dict([role("actor")])  # in an audit event, a plain `user` is the one who acted
         lines = {role(name)[0] for name in ("actor", "parent", "source", "old", "local")}
         return {line: side for line, side in self.roles.items() if line in lines}
+
+
+def _is_plain_user(path: frozenset[str], lexicon: Lexicon) -> bool:
+    rest = path - lexicon.groups.wrapper - lexicon.groups.general - {"admin", "ip", "authenticate"}
+    return not rest and not path.isdisjoint({"user", "admin"}) and path.isdisjoint({"parameter", "response"})
+
+
+def _end(name: Name, lexicon: Lexicon, inherited: int | None) -> int | None:
+    if not name.concepts.isdisjoint({"nat", "reply", "return", "origin", "original", "log", "event", "data"}):
+        return None if name.roles else inherited  # a translated address, a return path or a log's source
+    lines = lexicon.role("source")[0], lexicon.role("actor")[0]
+    unsure = _EITHER_END if inherited is None else _EITHER_END | {"principal", "identity"}
+    words = [word for word in name.words if word.concept not in unsure]
+    sides = [word.name_roles[line] for word in words for line in lines if line in word.name_roles]
+    return inherited if not sides else sides[0] if len(set(sides)) == 1 else None
 
 
 @lru_cache(maxsize=64)

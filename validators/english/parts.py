@@ -114,6 +114,8 @@ def _by_verb(before: list[Word], after: list[Word], lexicon: Lexicon) -> list[st
     verb = next((word for word in after[:3] if word.kind == "content" and not word.text.endswith("ly")), Word(""))
     if not is_past(verb):
         return []
+    if verb.concept in ("open", "click") and not passive:
+        return []  # as much something done as something received
     if passive or verb.concept in groups.getting:
         acted_on = verb.concept in groups.acting_on or verb.concept in groups.getting or verb.concept == "give"
         return ["target"] * acted_on + ["child"] * (verb.concept in groups.spawning)

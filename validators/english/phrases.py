@@ -7,7 +7,7 @@ from claimledger.validators.english.lists import GRAMMAR
 from claimledger.validators.english.words import Word
 
 _NOUN_KINDS: Final = frozenset({"content", "identifier", "number", "quotation"})
-_DEFINITE: Final = frozenset({"the", "this", "these", "that", "it", "its"})
+_DEFINITE: Final = frozenset({"the", "this", "these", "that", "it", "its", "either", "them", "him", "her"})
 _PARTICIPLES: Final = frozenset({"present", "found", "seen", "shown", "given", "available", "set"})
 _ON_RECORD: Final = frozenset({"known", "reported", "documented", "recorded", "listed", "noted", "visible"})
 _FINITE: Final = frozenset(
@@ -41,7 +41,9 @@ def head_of(words: list[Word]) -> list[Word]:
 def without_setting(words: list[Word], of_record: bool) -> list[Word]:
     """Drop "with the login" or "in this row", which point at the event and do not narrow the denial."""
     for at, word in enumerate(words[:-1]):
-        if word.text in ("with", "on", "in", "for", "of") and words[at + 1].text in _DEFINITE:
+        if word.text in ("with", "on", "in", "for", "of", "against") and words[at + 1].text in _DEFINITE:
+            return words[:at]
+        if word.text == "on" and words[at + 1].text in ("a", "an"):
             return words[:at]
         if word.text == "to" and at and words[at - 1].text in _FASTENED and words[at + 1].text in _DEFINITE:
             return words[:at]
@@ -72,7 +74,9 @@ def noun_phrases(words: list[Word], groups: Groups) -> tuple[list[list[Word]], l
         elif word.kind == "preposition" and word.text != "in" and (not thing or _is_sign_of(thing, word, groups)):
             traced = traced or bool(thing)
             thing.clear()
-        elif not thing and (word.kind in ("filler", "idiom") or word.text in ("using", "having", "involving")):
+        elif word.text == "s" or (
+            not thing and (word.kind in ("filler", "idiom") or _is_idle_gerund(words, at, groups))
+        ):
             continue
         elif not thing and word.text in _ON_RECORD and at + 1 < len(words) and words[at + 1].kind == "content":
             traced = True
@@ -85,6 +89,17 @@ def noun_phrases(words: list[Word], groups: Groups) -> tuple[list[list[Word]], l
     return [thing for thing in things if thing], tail, traced
 
 
+def _is_idle_gerund(words: list[Word], at: int, groups: Groups) -> bool:
+    """The verb in "without supplying a password" or "without having one"."""
+    word = words[at]
+    if word.text in ("using", "having", "involving"):
+        return True
+    has_object = [each.kind for each in words[at + 1 : at + 2]] == ["filler"]
+    return (
+        word.text.endswith("ing") and has_object and (word.concept in groups.having or not meaningful([word], groups))
+    )
+
+
 def _is_sign_of(thing: list[Word], preposition: Word, groups: Groups) -> bool:
     """In "clear sign of x" the thing is yet to come. In "browser details for x" it has been named."""
     return thing[-1].concept in groups.trace and (len(thing) == 1 or preposition.text not in ("to", "for"))
@@ -95,6 +110,8 @@ def _is_verb(words: list[Word], at: int, groups: Groups) -> bool:
     following = words[at + 1].kind if at + 1 < len(words) else ""
     if following == "auxiliary":
         return False
+    if word.text in ("named", "called", "attached", "assigned", "linked", "associated"):
+        return True
     if (
         word.text.endswith("ed")
         or word.text in _PARTICIPLES
@@ -115,7 +132,9 @@ def is_about_record(before: list[Word], negator: str, after: list[Word], groups:
         return True
     subject = content(before) if before and before[-1].text != "that" else []
     return bool(subject) and (
-        subject[-1].concept in groups.recording or any(w.text in _THE_RECORD for w in subject[:2])
+        subject[-1].concept in groups.recording
+        or subject[-1].text in ("names", "mentions", "cites")
+        or any(w.text in _THE_RECORD for w in subject[:2])
     )
 
 

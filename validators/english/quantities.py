@@ -43,7 +43,7 @@ _BEFORE: Final = {
     "excess of": ">",
     "upwards of": ">=",
 }
-_LEADS: Final = frozenset({"half", *(phrase.split()[-1] for phrase in _BEFORE)}) - {"to", "of"}
+_LEADS: Final = frozenset({"half", "only", "just", *(phrase.split()[-1] for phrase in _BEFORE)}) - {"to", "of"}
 _COMPARES: Final = _LEADS | {
     "up",
     "close",

@@ -17,9 +17,15 @@ _QUOTATION: Final = re.compile(
     r"""|['‘](?<![\w'’]['‘])(?=\S)((?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}+)(?<=\S)['’](?!\w)"""
 )
 _DASH: Final = re.compile(r"[—\n]|\s[–-]\s")
+_SUBJECTS: Final = frozenset({"the", "there", "it", "its", "no", "this"})
+_MODALS: Final = frozenset({"may", "might", "could", "would", "should", "must", "can", "will", "need", "needs"})
+"""These hedge their own clause alone."""
 _MAX_NUMBERS: Final = 100
 _REACH: Final = 40
 """Words each way. It keeps the work linear for text without punctuation."""
+
+_PARTED: Final = frozenset({"turn", "switch", "let"})
+_PARTICLES: Final = frozenset({"down", "away", "off", "on", "in", "through"})
 
 
 class Sentence:
@@ -50,6 +56,9 @@ class Sentence:
             if chunk.is_notable:
                 self.notable.append((at, chunk))
         concepts = [word.concept for word in words]
+        if not _PARTED.isdisjoint(concepts):
+            words = _rejoined(words)
+            concepts = [word.concept for word in words]
         if not lexicon.phrase_starts.isdisjoint(pairwise(concepts)):
             words = lexicon.with_phrases(words)
             concepts = [word.concept for word in words]
@@ -74,6 +83,10 @@ class Sentence:
     def roles(self) -> dict[range, set[Role]]:
         """The roles of each mention that has been read. Several screens ask."""
         return {}
+
+    @property
+    def is_compound(self) -> bool:
+        return any(word.kind == "boundary" for word in self.words)
 
     def marked(self, mark: int) -> list[int]:
         """The positions of the words that have a mark."""
@@ -109,8 +122,12 @@ class Sentence:
         """Whether a word lies in a condition, a guess or advice."""
         if self.marks & HEDGE and self.words[0].text in ("had", "were") and self.clause(at).start == 0:
             return True
-        for word in reversed(self.words[max(0, at - _REACH) : at]) if self.marks & HEDGE else ():
-            if word.marks & HEDGE:
+        words, is_new_clause = self.words, False
+        for before in range(at - 1, max(0, at - _REACH) - 1, -1) if self.marks & HEDGE else ():
+            word = words[before]
+            is_new_clause = is_new_clause or (word.text == "and" and words[before + 1].text in _SUBJECTS)
+            is_noun = word.text == "check" and before and words[before - 1].kind in ("content", "filler")
+            if word.marks & HEDGE and not is_noun and not (is_new_clause and word.text in _MODALS):
                 return word.text != "could" or "could not be" not in self.lowered or not self._is_failure(at)
             if word.kind in ENDS_CLAUSE and word.text not in ("and", "who", "when", "where"):
                 return False
@@ -151,3 +168,15 @@ class Sentence:
             if word.kind in ("auxiliary", "boundary", "negator") or (word.kind == "punctuation" and word is not COMMA):
                 return False
         return False
+
+
+def _rejoined(words: list[Word]) -> list[Word]:
+    """With a verb's particle moved next to it: "turned the change down"."""
+    at = next(at for at, word in enumerate(words) if word.concept in _PARTED)
+    if words[at + 1 : at + 2] and words[at + 1].kind != "filler":
+        return words
+    for end in range(at + 2, min(at + 6, len(words))):
+        ends_clause = end + 1 == len(words) or words[end + 1].kind in ENDS_CLAUSE
+        if words[end].text in _PARTICLES and ends_clause:
+            return [*words[: at + 1], words[end], *words[at + 1 : end], *words[end + 1 :]]
+    return words

@@ -11,6 +11,7 @@ from claimledger.validators.english.words import HEDGE, Word
 _LACKING: Final = GRAMMAR["lacking"]
 _UNABLE: Final = re.compile(r"\A[^,;]{1,60} (?:could not|couldn.t|did not manage to|was not able to) [^,;]{1,40}\Z")
 _PUTTING: Final = frozenset({"set", "modify", "move", "send", "switch", "route", "divert", "go", "deliver", "revert"})
+_NOT_YET: Final = frozenset({"lose", "await", "wait", "pending", "withhold"})
 _WEAK: Final = GRAMMAR["weak_state"]
 _PLAINLY_OFF: Final = frozenset({"false", "off", "absent", "missing", "skipped", "unset"})
 
@@ -33,11 +34,13 @@ def stances(sentence: Sentence, word: Word, holds: bool) -> set[bool]:
             continue
         is_subject = at + 1 < len(sentence.words) and sentence.words[at + 1].kind == "auxiliary"
         negated = sentence.negated[at] or (is_subject and is_denied(sentence, at, sentence.lexicon))
-        if at and other.text.endswith("ing") and sentence.words[at - 1].text in ("before", "from"):
-            continue  # "stopped before reaching it" does not say that it was reached
+        lead = sentence.texts[max(0, at - 3) : at]
+        if "before" in lead or (other.text.endswith("ing") and lead[-1:] == ["from"]):
+            continue  # "stopped before it ran" does not say that it ran
         if other.concept in ("finish", "complete") and sentence.texts[at + 1 : at + 2] == ["with"]:
             continue  # what it finished with is the outcome
-        negated = negated or any(lead.concept == "lose" for lead in sentence.words[max(0, at - 2) : at])
+        negated = negated or any(each.concept in _NOT_YET for each in sentence.words[max(0, at - 3) : at])
+        negated = negated or sentence.texts[max(0, at - 2) : at] == ["out", "of"]
         agrees = (same != negated) == holds
         if not agrees and not same and other.concept in _WEAK and not _is_said(sentence, at):
             continue

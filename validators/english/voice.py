@@ -10,7 +10,9 @@ _PAST: Final = frozenset(
     {"reset", "made", "ran", "sent", "gave", "took", "set", "did", "got", "became", "lost", "given"}
     | {"went", "wrote", "written", "taken", "done", "put", "began", "withdrawn", "stolen", "hit", "run"}
 )
-_PHRASAL: Final = frozenset({"turn on", "turn off", "logout", "lock out", "shut down", "turn down", "roll back"})
+_PHRASAL: Final = frozenset(
+    {"turn on", "turn off", "logout", "lock out", "shut down", "turn down", "roll back", "carry out"}
+)
 _BEING: Final = frozenset({"was", "were", "is", "are", "been", "being", "got"})
 _TOWARDS: Final = frozenset({"to", "at", "for", "on", "with", "against", "towards", "toward", "onto"})
 _NAMING: Final = frozenset({"is", "was"})
@@ -38,7 +40,7 @@ def roles_by_voice(lead: list[Word], after: list[Word], groups: Groups) -> list[
         return ["actor"]
     if last == "of" and verb.concept == "inbox":
         return ["destination"]
-    if last == "from" and verb.concept in groups.spawning:
+    if last == "from" and verb.concept in groups.spawning - {"run", "execute"}:
         return ["parent"]
     if last in _TOWARDS and is_past(verb):
         if last == "to" and verb.concept not in groups.uneventful and verb.concept not in groups.changing - {"go"}:

@@ -78,6 +78,8 @@ class Known:
             parts.append(refang(text))
         if "\\\\" in text:
             parts.append(text.replace("\\\\", "\\"))
+        if "\\." in text:  # as Markdown and patterns write a name
+            parts.append(text.replace("\\", ""))
         return fold("\n".join(parts))
 
 

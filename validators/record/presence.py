@@ -9,7 +9,7 @@ from claimledger.validators.record.hidden import Hidden
 
 _EMPTY: Final = GRAMMAR["empty"] | {""}
 _UNKNOWN: Final = GRAMMAR["unknown"]
-_NEGATIVE: Final = GRAMMAR["no"] | {"negative", "none"}
+_NEGATIVE: Final = GRAMMAR["no"] | {"none"}
 _MAX_SETTINGS: Final = 2000
 
 
@@ -33,6 +33,8 @@ def presence(value: Any) -> Presence:
         if all_switched_off(value):
             return Presence.NOTHING
         text = value.strip().lower().replace("_", " ")
+        if text[:1] == "0" and not text.strip("0:.-"):  # a duration, an address or an id of all zeros
+            return Presence.NOTHING
         return Presence.NOTHING if text in _EMPTY else Presence.UNKNOWN if text in _UNKNOWN else Presence.SOMETHING
     if type(value) is dict:
         return max(map(presence, value.values()), default=Presence.NOTHING)
@@ -61,7 +63,7 @@ def truth(value: Any) -> bool | None:
     """A boolean, however it is spelled."""
     if type(value) is bool:
         return value
-    if type(value) is str and len(value) < 8:
+    if type(value) is str and len(value) < 9:
         text = value.strip().lower()
         return True if text in GRAMMAR["yes"] else False if text in GRAMMAR["no"] else None
     return None

@@ -8,7 +8,9 @@ from claimledger.validators.context import Context
 from claimledger.validators.english.quantity import Quantity
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.json_text import show
+from claimledger.validators.record.fields import Field
 from claimledger.validators.screen.cited import Cited
+from claimledger.validators.screen.flows import is_outward
 from claimledger.validators.screen.measures import Measure, measure
 
 _NEGATIVE: Final = frozenset({"by", "minus", "negative", "below", "behind", "loss", "deficit", "owes", "west", "south"})
@@ -23,7 +25,7 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
         return None
     quantities = [q for q in sentence.quantities if q.form != "scale" and not sentence.is_hedged(q.start)]
     if "maximum" in cited.name.concepts:  # of a limit, "up to five" says what the limit is
-        quantities = [replace(q, relation="=") if q.text.startswith("up to") else q for q in quantities]
+        quantities = [replace(q, relation="=") if q.text.startswith(("up to", "at most")) else q for q in quantities]
     if measured := measure(cited.value, cited.name):
         if measured[0] < 0 and not _NEGATIVE.isdisjoint(sentence.texts) and "-" not in sentence.text:
             measured = -measured[0], measured[1]  # a word carries the sign: "overdrawn by 40"
@@ -34,16 +36,39 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
 
 
 def miscopied(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    """A cited text holds one number, and the sentence another of the same form that the record has nowhere."""
-    if len(sentence.quantities) != 1 or len(numbers := _NUMBERS.findall(cited.quote or cited.value[:200])) != 1:
+    """A cited text holds numbers, and the sentence one that is neither among them nor anywhere else in the record."""
+    if not sentence.quantities or not (held := _NUMBERS.findall(cited.quote or cited.value[:2000])):
         return None
-    quantity, held = sentence.quantities[0], numbers[0]
-    said = sentence.words[quantity.start].text.replace(",", "")
-    if quantity.form != "digits" or quantity.relation != "=" or sentence.is_hedged(quantity.start) or said in held:
-        return None
-    is_alike = len(said) == len(held) > 1 and said.find(".") == held.find(".") and not quantity.fits(float(held))
-    is_written = re.search(rf"(?<![0-9.]){re.escape(said)}(?![0-9])", context.known.text)
-    return f'says "{quantity.text}"' if is_alike and not is_written and not sentence.negated[quantity.start] else None
+    for quantity in sentence.quantities:
+        if quantity.form != "digits" or sentence.is_hedged(quantity.start) or sentence.negated[quantity.start]:
+            continue
+        said = sentence.words[quantity.start].text.replace(",", "")
+        if quantity.relation != "=" and (
+            quantity.unit or not sentence.words[quantity.start - 1].text.startswith("exceed")
+        ):
+            continue
+        if any(
+            quantity.fits(float(number)) and quantity.relation == "=" or said == number.partition(".")[0]
+            for number in held[:200]
+        ):
+            continue
+        if len(said) > 8 or (quantity.unit and len(held) > 1):
+            continue
+        is_named = quantity.before[:1] and quantity.before[0] in cited.concepts | {"version"}
+        is_version = "version" in cited.name.concepts
+        is_written = re.search(
+            rf"(?<![0-9.]){re.escape(said)}(?![0-9])",
+            cited.value.replace("_", ".") if is_version or is_named else context.known.text,
+        )
+        is_known = quantity.before[:1] and quantity.before[0] in context.lexicon.groups.catalogued
+        if (
+            not is_written
+            and not is_known
+            and (len(said) > 1 or is_version)
+            and not (quantity.after and quantity.amount < 20)
+        ):
+            return f'says "{quantity.text}"'
+    return None
 
 
 def _against_amount(quantities: list[Quantity], cited: Cited, measured: Measure, context: Context) -> Quantity | None:
@@ -64,6 +89,12 @@ def _is_also_about(quantity: Quantity, fitting: list[Quantity], cited: Cited) ->
     """A sentence is not saved by holding the right number somewhere: "40, which is above 50"."""
     if quantity.form == "range":
         return True
+    if (
+        quantity.unit
+        and not quantity.before
+        and any(other.unit and other.unit[0] == quantity.unit[0] for other in fitting)
+    ):
+        return quantity.start - fitting[0].end < 5  # "3,625 seconds, about six hours"
     if quantity.relation in ("<", ">", "<=", ">=") and not quantity.after and not quantity.unit:
         return set(quantity.before) <= cited.concepts | {"well", "far", "slight", "still"}
     names = cited.name.concepts
@@ -81,7 +112,7 @@ def _is_about(quantity: Quantity, how_many: int, cited: Cited, context: Context)
     if not (groups.limit - cited.concepts).isdisjoint(quantity.before[:1]) and quantity.relation == "=":
         return False
     if quantity.form == "ordinal":
-        return counts_it and is_count
+        return counts_it and (is_count or "version" in names)
     if quantity.form in ("times", "vague") or (quantity.form == "words" and quantity.amount <= 1):
         is_unnamed = cited.name.core <= groups.general | groups.counting
         return (
@@ -112,12 +143,22 @@ def _against_other_field(sentence: Sentence, cited: Cited, measured: Measure, co
     others = [
         f for f in context.fields.named_with(named) if f.key.name.core and f.key.name.core <= named and not f.hiding
     ]
+    others = others or _counterflows(named, cited, context)
     amounts = [(other, found[0]) for other in others if (found := measure(other.value, other.key.name))]
     direction = _COMPARING[sentence.words[at].text]
     if amounts and all((measured[0] - amount) * direction <= 0 for _, amount in amounts):
         other = amounts[0][0]
         return f"compares it wrongly with {other.place(context.view.root).path[:200]}, which is {show(other.value, 50)}"
     return None
+
+
+def _counterflows(named: set[str], cited: Cited, context: Context) -> list[Field]:
+    """What went the other way, for "it sent less than it received"."""
+    if named.isdisjoint({"receive", "back", "response"}) or not is_outward(cited.name.concepts):
+        return []
+    beside = [field for field in context.fields.named_with(cited.name.neutral) if not field.hiding]
+    beside = [field for field in beside if field.trail[:-1] == cited.place.trail[:-1]]
+    return [f for f in beside if f.key.name.neutral == cited.name.neutral and is_outward(f.key.name.concepts) is False]
 
 
 def _against_length(sentence: Sentence, quantities: list[Quantity], cited: Cited, context: Context) -> Quantity | None:

@@ -4,6 +4,8 @@ import re
 from typing import Any, Final
 
 from claimledger.validators.english.keys import Key
+from claimledger.validators.english.mentions import Mention, mention_at
+from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.record.instants import from_epoch
 from claimledger.validators.record.places import Place, name_key, value_keys
 from claimledger.validators.record.presence import truth
@@ -14,7 +16,7 @@ _DATE: Final = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 class Cited:
-    __slots__ = ("concepts", "is_entry", "key", "kind", "name", "place", "quote", "roles", "value")
+    __slots__ = ("_mention", "concepts", "is_entry", "key", "kind", "name", "place", "quote", "roles", "value")
 
     def __init__(self, places: list[Place], quote: str, key: Key) -> None:
         self.place = place = places[0]
@@ -32,13 +34,25 @@ class Cited:
         self.name = key.name
         self.concepts = key.concepts
         self.roles = key.roles
+        self._mention: list[Mention | None] = []
+
+    def mention_in(self, sentence: Sentence) -> Mention | None:
+        """How its claim's sentence introduces the value, if it spells it out, whole or by its file name."""
+        if not self._mention:
+            value = self.value[0] if type(self.value) is list and len(self.value) == 1 else self.value
+            text = str(value).lower().strip('[]" ') if type(value) in (str, int) and not self.quote else ""
+            span = sentence.find(text) if 0 < len(text) < 200 else None
+            if not span and "\\" in text and (short := text.rpartition("\\")[2]):
+                span = sentence.find(short)
+            self._mention.append(mention_at(sentence, span) if span else None)
+        return self._mention[0]
 
 
 def kind_of(value: Any) -> str:
     """`flag`, `number`, `time`, `ip`, `address`, `text`, or a type's name. Only like values get mixed up."""
     if type(value) is str:
         if value[:1] > "9" or not value:
-            if len(value) < 8 and truth(value) is not None:
+            if len(value) < 9 and truth(value) is not None:
                 return "flag"
             return "address" if "@" in value and " " not in value else "text"
         if _IP.fullmatch(value):

@@ -84,6 +84,7 @@ class Counts:
                 and not self._is_any_field(quantity)
             ):
                 return "no two of the record's times are that far apart"
+        is_written = is_written or (quantity.amount > 999 and f"{quantity.amount:.15g}" in self._context.known.text)
         if decisive and not (is_written and quantity.amount > 100 and quantity.relation == "="):
             return self._describe(decisive[0])
         return "the record holds no such number" if not is_written and self._needs_source(quantity) else None
@@ -163,6 +164,19 @@ class Counts:
             return False
         if quantity.form == "digits" and not context.lexicon.groups.numbered.isdisjoint(quantity.before[:1]):
             return not context.view.hides and f"{quantity.amount:.15g}" not in context.known.text  # "port 443"
+        is_code = 100 <= quantity.amount < 10**8 and not 1900 < quantity.amount < 2100
+        if (
+            quantity.form == "digits"
+            and is_code
+            and (not quantity.after or quantity.after[0] in context.lexicon.groups.recording)
+        ):
+            is_known = not context.lexicon.groups.catalogued.isdisjoint(quantity.before[:1])
+            return (
+                not is_known
+                and not context.view.hides
+                and f"{quantity.amount:.15g}" not in context.known.text
+                and not self._is_any_field(quantity)
+            )
         if not quantity.after or quantity.after[-1] in context.lexicon.groups.abstract:
             return False
         if quantity.form == "digits" and context.lexicon.groups.countable.isdisjoint(quantity.after):

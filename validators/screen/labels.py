@@ -27,6 +27,7 @@ _STAND_INS: Final = frozenset({"person", "application"})
 """Nearly anything can act as an account or as a client."""
 _LOOSE: Final = _STAND_INS | {"machine", "program", "tenant", "policy"}
 """Kinds of which a record often has several, under names that do not say so."""
+_ANY_KIND: Final = frozenset({"actor", "asset", "principal", "identity", "member"})
 _MAX_LABELS: Final = 30
 _MAX_HOLDERS: Final = 20
 
@@ -149,3 +150,22 @@ def _kinds(lexicon: Lexicon) -> dict[str, str]:
 @lru_cache(maxsize=2048)
 def _words_of(kind: str, lexicon: Lexicon) -> frozenset[str]:
     return frozenset(lexicon.word(noun).concept for noun in _NOUNS[kind])
+
+
+def kin_of(concept: str, lexicon: Lexicon) -> frozenset[str]:
+    """The nouns for the same kind of thing."""
+    kind = _kinds(lexicon).get(concept)
+    return _words_of(kind, lexicon) if kind else frozenset()
+
+
+def is_other_kind(noun: str, cited: Cited, context: Context) -> bool:
+    """Whether the cited field is the name or id of one kind of thing, and the noun is for another."""
+    kinds = _kinds(context.lexicon)
+    named = {kinds.get(concept) for concept in cited.name.core - {"guid", "identifier"}}
+    if noun not in kinds or len(named) != 1 or None in named or not cited.name.core.isdisjoint(_ANY_KIND):
+        return False
+    return (
+        "application" not in (kinds[noun], *named)
+        and noun != "login"
+        and not ("person" in named and kinds[noun] in _LOOSE - {"machine"})
+    )

@@ -21,13 +21,14 @@ _STAMP: Final = re.compile(
     r"[0-9]{4}-[0-9]{2}-[0-9]{2}[t ][0-9]{2}:[0-9]{2}:[0-9]{2}|(?<![\w.])[12][0-9]{9}(?:[0-9]{3}){0,3}(?!\w)"
 )
 _TIMESTAMP_WORDS: Final = frozenset({"time", "timestamp", "date", "ts", "created", "seen"})
+_IMPLIED: Final = {"ttl": "second"}
 _MAX_KEPT: Final = 2000
 _MAX_STAMPS: Final = 60
 
 
 def measure(value: Any, name: Name | None = None) -> Measure | None:
     """A value as an amount, in the unit that it or its field's name gives."""
-    if type(value) is str and (match := _WITH_UNIT.fullmatch(value)) and (unit := unit_of(match[2].lower())):
+    if type(value) is str and (match := _WITH_UNIT.fullmatch(value)) and (unit := _suffix(match[2].lower())):
         return float(match[1]), unit
     amount = number(value)
     if amount is None or abs(amount) > 10**15:
@@ -36,7 +37,15 @@ def measure(value: Any, name: Name | None = None) -> Measure | None:
     units = [unit for word in words if word not in ("min", "h", "second") and (unit := unit_of(word))]
     if not units and from_epoch(amount) and not _TIMESTAMP_WORDS.isdisjoint(words):
         return None
+    if units and units[-1][0] == "share" and 0 < amount < 1:
+        return float(amount), None  # a `pct` below 1 is as often a fraction
+    if not units and (implied := next((_IMPLIED[word] for word in words if word in _IMPLIED), None)):
+        return float(amount), unit_of(implied)
     return float(amount), units[-1] if units else None
+
+
+def _suffix(text: str) -> Unit | None:
+    return unit_of("second" if text == "s" else text)
 
 
 class TextAmounts:

@@ -12,9 +12,11 @@ from claimledger.validators.english.stance import has_doubt, is_denied, is_switc
 from claimledger.validators.english.words import NEGATION, Word
 from claimledger.validators.record.presence import Presence, presence, truth
 from claimledger.validators.screen.cited import Cited
+from claimledger.validators.screen.plain_flags import plainly_opposes
 
 OPPOSITE: Final = "says the opposite"
 _POINTING: Final = GRAMMAR["pointing"]
+_UNNAMED: Final = frozenset({"new"})
 _FLAG_KEY: Final = re.compile(r"(?:[iI]s|[hH]as)[A-Z_]|.*(?:[eE]nabled|[sS]uccess)\Z")
 
 
@@ -24,11 +26,29 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     flag = flag_of(cited)
     if (flag is None and presence(cited.value) is Presence.SOMETHING) or _only_points(sentence, cited):
         return None
+    if flag is not None and cited.name.core <= context.lexicon.groups.verdict | _UNNAMED and cited.name.words:
+        return OPPOSITE if _opposes_bare(sentence, cited, flag) or opposes(sentence, cited.name, flag) else None
     if flag is not None:
-        return OPPOSITE if opposes(sentence, cited.name, flag) else None
+        return OPPOSITE if opposes(sentence, cited.name, flag) or plainly_opposes(sentence, cited.name, flag) else None
+    is_none = str(cited.value).lower() in ("none", "never") or (cited.value == 0 and "count" in cited.name.concepts)
+    if (
+        is_none
+        and not sentence.quantities
+        and "none" not in sentence.lowered
+        and plainly_opposes(sentence, cited.name, False)
+    ):
+        return OPPOSITE
     if _asserts_thing(sentence, cited, context.lexicon):
         return "says that there is something"
     return None
+
+
+def _opposes_bare(sentence: Sentence, cited: Cited, flag: bool) -> bool:
+    """A flag called only `result` says whether it worked, and one called `newValue` whether it is on."""
+    state = "enabled" if "new" in cited.name.concepts else "success"
+    if state == "success" and cited.name.concepts.isdisjoint(sentence.lexicon.groups.verdict):
+        return False
+    return stances(sentence, sentence.lexicon.word(state), flag) == {False}
 
 
 def _only_points(sentence: Sentence, cited: Cited) -> bool:

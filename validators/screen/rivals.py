@@ -12,6 +12,7 @@ from claimledger.validators.record.hidden import holds_hidden
 from claimledger.validators.record.presence import truth
 from claimledger.validators.record.values import same
 from claimledger.validators.screen.cited import Cited
+from claimledger.validators.screen.flows import agreement
 
 
 def may_report(field: Field) -> bool:
@@ -31,6 +32,9 @@ def is_true_too(sentence: Sentence, cited: Cited, value: Any) -> bool:
 def describe(rival: Field, sentence: Sentence, cited: Cited, context: Context) -> str | None:
     """None when the value has its right role after all, as in "the client connected to port 443"."""
     if cited.place.path.lower() in sentence.lowered and len(cited.place.trail) > 1:
+        return None
+    mention = cited.mention_in(sentence)
+    if agreement(sentence, cited) or (mention and mention.ends == {cited.key.end} != {rival.key.end}):
         return None
     span = sentence.find(str(cited.value).lower()[:200].strip() or "-")
     for line, side in roles_given(sentence, span) | _direction(sentence, span) if span else ():

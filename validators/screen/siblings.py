@@ -75,8 +75,14 @@ def _is_counterpart(field: Field, cited: Cited, said: Set[str], sentence: Senten
         return is_beside and shares_word
     if cited.kind in ("address", "ip") and _is_called(own, cited, sentence):
         return True
+    if cited.kind == "number":
+        is_named = name.concepts <= sentence.concepts and field.step.lower() not in cited.key.text.lower()
+        is_named = is_named or not name.concepts.isdisjoint(cited.name.concepts)
+        return shares_word or (is_beside and is_named)
     if cited.kind in _UNNAMED:
         return is_beside or shares_word
+    if "type" in name.concepts:
+        return False  # "the job was a query" does not say that `jobType` is
     return not name.concepts.isdisjoint(cited.name.concepts) if is_beside else shares_word and cited.kind != "text"
 
 

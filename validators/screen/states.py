@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, Final
 
@@ -23,6 +23,7 @@ _NON: Final = re.compile(r"\bnon ", re.IGNORECASE)
 _PRIVATE: Final = [ipaddress.ip_network(block) for block in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
 _IP: Final = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3}){3})(?::[0-9]+)?")
 _ORIGINS: Final = frozenset({"come", "make", "perform", "originate"})
+_SECURED: Final = {"tls": "encrypted", "ssl": "encrypted", "https": "encrypted", "http": "unencrypted"}
 _FAMILY: Final = re.compile(r"\b[1-5]xx\b")
 _REACHES: Final = frozenset({"internal", "external", "public", "private"})
 
@@ -42,16 +43,30 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     elif cited.kind == "text" and not cited.quote and cited.value.lower() in sentence.lowered:
         return None
     if implied := _implied_state(sentence, cited):
-        return OPPOSITE if stances(sentence, lexicon.word(implied), True) == {False} else None
+        state = lexicon.word(implied)
+        return OPPOSITE if stances(sentence, state, not state.negative) == {False} else None
     if level := _wrong_level(sentence, cited):
         return f'says "{level}"'
     recorded = _read_cited(cited, lexicon)
     if recorded is None:
         return None
+    if (missing := _missing_thing(recorded)) is not None:
+        return (
+            OPPOSITE
+            if missing <= sentence.concepts and not any(map(partial(has_doubt, sentence), sentence.positions(missing)))
+            else None
+        )
     if opinion(sentence, recorded, cited.concepts) is False:
         return OPPOSITE
     other = _alternative(sentence, recorded, cited)
     return f'says "{other.text}"' if other else None
+
+
+def _missing_thing(recorded: Sentence) -> set[str] | None:
+    """What a text such as "Host header not found" says is not there: the last two words before the "not"."""
+    if len(recorded.words) < 3 or recorded.texts[-2:] not in (["not", "found"], ["not", "present"]):
+        return None
+    return {word.concept for word in recorded.words[-4:-2]}
 
 
 def _denies_value(sentence: Sentence, cited: Cited) -> bool:
@@ -105,9 +120,16 @@ def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str])
     pairs = zip(recorded.words, recorded.negated, strict=True)
     content = [(word, not negated) for word, negated in pairs if word.kind == "content"]
     events = lexicon.groups.event  # mere subjects, unless the text says that they happened
-    states = [(w, holds) for w, holds in content if w.states and (w.concept not in events or w.text.endswith("ed"))]
+    states = [
+        (word, holds)
+        for word, holds in content
+        if word.states and (word.concept not in events or word.text.endswith("ed") or not holds)
+    ]
     if not states and len(content) <= 2:
         states = [(word, holds) for word, holds in content if word.states]
+    # In a short text the last state is what is said, and those before it are what it is said of.
+    if len(states) > 1 and len(content) <= 6 and (last := stances(sentence, *states[-1])):
+        return True in last
     found = {agrees for word, holds in states for agrees in stances(sentence, word, holds)}
     if found:
         return True in found
@@ -130,6 +152,12 @@ def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str])
 def _implied_state(sentence: Sentence, cited: Cited) -> str | None:
     """What a code or an address says without words."""
     names, value = cited.name.concepts, cited.value
+    if (
+        type(value) is str
+        and not names.isdisjoint({"protocol", "scheme", "channel"})
+        and (secured := _SECURED.get(value[:5].lower().rstrip("v 1")))
+    ):
+        return secured
     if type(value) is list and len(value) == 1:
         value = value[0]
     if type(value) is str and value[:1].isdigit() and (address := _IP.fullmatch(value)):
@@ -156,7 +184,7 @@ def _describes_address(sentence: Sentence) -> bool:
     """As in "an internal address", "the IP is public", "from the internet"; not "the internal portal"."""
     words = [word.concept for word in sentence.words if word.kind == "content" and word.concept != "internet"]
     is_named = any(not _REACHES.isdisjoint(pair) and ("ip" in pair or "address" in pair) for pair in pairwise(words))
-    return is_named or "from the internet" in sentence.text
+    return is_named or "from the internet" in sentence.text or "routable" in sentence.texts
 
 
 def _reach(text: str) -> str | None:

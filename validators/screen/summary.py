@@ -12,6 +12,7 @@ from claimledger.validators.screen import polarity, states
 from claimledger.validators.screen.cited import Cited
 
 _MAX_FIELDS: Final = 500
+_HTTP_FAILURES: Final = frozenset(map(str, range(400, 600)))
 _FLAG_TEXTS: Final = frozenset({"true", "false", "True", "False", "TRUE", "FALSE"})
 
 
@@ -106,6 +107,12 @@ def _is_stated(specific: frozenset[str], sentence: Sentence) -> bool:
 
 def _opposed_outcome(sentence: Sentence, context: Context) -> Field | None:
     groups = context.lexicon.groups
+    if any(
+        str(field.value) in _HTTP_FAILURES
+        for field in context.fields.named_with({"status"})
+        if type(field.value) is not dict
+    ):
+        return None  # "Success" beside a 403 says only that the call was handled
     opposed = None
     for field in context.fields.coded[:_MAX_FIELDS] if sentence.marks & STATE else ():
         if not groups.verdict.isdisjoint(field.key.name.concepts) and (value := _outcome_in(field, sentence)):

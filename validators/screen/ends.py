@@ -1,0 +1,74 @@
+"""The cited value is put at the wrong end of what happened: "the probed server is x", citing the client's address."""
+
+from typing import Final
+
+from claimledger.validators.context import Context
+from claimledger.validators.english.mentions import END, START, Mention
+from claimledger.validators.english.sentences import Sentence
+from claimledger.validators.record.fields import Field
+from claimledger.validators.record.values import number
+from claimledger.validators.screen.cited import Cited, kind_of
+from claimledger.validators.screen.rivals import describe
+
+_MAX_FIELDS: Final = 500
+_WRONG: Final = {START: "makes it the one who acts", END: "makes it the one acted on"}
+
+
+def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
+    own = cited.key.end
+    if own is None and cited.kind not in ("ip", "address"):
+        return None
+    if not (mention := cited.mention_in(sentence)):
+        return None
+    ends = mention.ends or _by_noun(mention, cited, context)
+    if len(ends) != 1 or own in ends:
+        return None
+    (said,) = ends
+    value = str(cited.value).lower()
+    shown = [field for field in context.fields.all[:_MAX_FIELDS] if not field.hiding]
+    if any(_may_be_at(said, field) and _holds(field, value) for field in shown):
+        return None  # it is at both ends, as when someone changes their own account
+    if own is not None:
+        return _WRONG[said]
+    if not mention.ends or (sentence.concepts & cited.name.specific) - {"ip"}:
+        return None
+    if cited.key.is_plain_user and said == START:
+        return None
+    for field in shown:
+        is_alike = kind_of(_first(field)) == cited.kind and not _holds(field, value)
+        if is_alike and (field.key.end == said or (cited.key.is_plain_user and field.key.end is None)):
+            return describe(field, sentence, cited, context)
+    return None
+
+
+def _may_be_at(end: int, field: Field) -> bool:
+    return field.key.end == end or (field.key.is_plain_user if end == START else "own" in field.key.concepts)
+
+
+def _first(field: Field) -> object:
+    return field.value[0] if type(field.value) is list and field.value else field.value
+
+
+def _holds(field: Field, value: str) -> bool:
+    members = field.value if type(field.value) is list else [field.value]
+    texts = [str(member).lower() for member in members[:_MAX_FIELDS] if type(member) in (str, int)]
+    return value in texts or (len(value) > 6 and any(value in text and len(text) < 150 for text in texts))
+
+
+def _by_noun(mention: Mention, cited: Cited, context: Context) -> set[int]:
+    """The first noun that has an end speaks for the rest: a "source server" is a source."""
+    groups = context.lexicon.groups
+    for noun in mention.nouns:
+        if noun.concept in groups.starter or noun.concept in groups.ender:
+            if noun.concept in cited.concepts or (noun.concept in ("client", "server") and _is_reply(context)):
+                break
+            return {START if noun.concept in groups.starter else END}
+    is_new = [noun.text for noun in mention.nouns[:1]] == ["new"] and cited.kind == "address"
+    return {END} if is_new and mention.is_defined and "new" not in cited.concepts else set()
+
+
+def _is_reply(context: Context) -> bool:
+    """A packet from a low port to a high one is the server's, so its source is not the client."""
+    ports = {field.key.end: number(field.value) for field in context.fields.named_with({"port"}) if not field.hiding}
+    source, destination = ports.get(START), ports.get(END)
+    return source is not None and destination is not None and source < destination
