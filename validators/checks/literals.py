@@ -27,7 +27,7 @@ _JOINERS: Final = {
     "IP": (".", "."),
     "IPv6": (":", ":"),
     "URL": ("", "._-"),
-    "link": ("-", "._-"),
+    "link": ("-", "._"),
     "path": ("", "._-"),
     "name": ("_-", "_-"),
     "version": (".", ""),
@@ -87,7 +87,7 @@ def _is_known(literal: Identifier, context: Context) -> bool:
         if (numbered := _NUMBERED.fullmatch(text)) and _holds(known, numbered[1], kind):
             return True
         return (
-            (text.isalnum() and text[0].isalpha() and _holds(known, f"-{text}", kind))
+            (text.isalnum() and text[0].isalpha() and _holds(known, f"-{text}", "part"))
             or _holds(known, text.replace("-", " "), kind)
             or _holds(known, text.replace("-", "_"), kind)
             or _holds(known, text.replace("-", ""), kind)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Final
 
 from claimledger.validators.denying.fit import Fit
-from claimledger.validators.denying.outcome import Outcome, contradicted
+from claimledger.validators.denying.outcome import Outcome, contradicted, unsupported
 from claimledger.validators.english.keys import Key
 from claimledger.validators.english.names import name_of
 from claimledger.validators.record.fields import Field, Fields
@@ -67,6 +67,8 @@ _KINDS: Final[list[tuple[set[str], set[str], _Test]]] = [
 
 def weigh_by_kind(fit: Fit, fields: Fields) -> Outcome | None:
     denial, thing = fit.denial, set(fit.thing)
+    if unknown := _unknown_user(fit, fields):
+        return unsupported([unknown.place(fields.start)])
     if not (denial.absolute or denial.of_record) or fit.is_inverted:
         return None
     for heads, others, test in _KINDS:
@@ -79,6 +81,18 @@ def weigh_by_kind(fit: Fit, fields: Fields) -> Outcome | None:
         found = [field for key, text, field in _texts(fields) if test(key, text, fit)]
         return contradicted([field.place(fields.start) for field in found[:20]]) if found else None
     return None
+
+
+def _unknown_user(fit: Fit, fields: Fields) -> Field | None:
+    """For "nobody was logged in" and "no account was involved": the null where a user would be, if none is named."""
+    denial = fit.denial
+    is_person = bool(fit.thing) and set(fit.thing) <= {"user", "account"} and not fit.narrowing
+    if denial.of_record or not denial.absolute or not (is_person or (not fit.thing and fit.said == {"login"})):
+        return None
+    somebody = fit.lexicon.groups.somebody
+    named = [field for field in fields.named_with({"user", "account"}) if field.key.name.core <= somebody]
+    unknown = [field for field in named if presence(field.value) is Presence.UNKNOWN]
+    return unknown[0] if unknown and all(presence(field.value) is not Presence.SOMETHING for field in named) else None
 
 
 def _has_blank_user(fields: Fields, fit: Fit) -> bool:

@@ -16,6 +16,10 @@ def weigh_by_name(fit: Fit, fields: Fields, cited: set[object], declared: bool =
     """None when no field is about what is denied. `cited` holds the trails of the answer's citations."""
     denial, lexicon = fit.denial, fit.lexicon
     candidates = fields.named_with(fit.said)
+    if len(denial.setting) > 1 and any(
+        denial.setting <= f.key.name.concepts for f in fields.named_with(denial.setting)
+    ):
+        fit.elsewhere = denial.setting
     matches = list(filter(fit.is_exact, candidates))
     if not matches and not declared:
         matches = list(filter(fit.is_implied, candidates)) or fit.holders(fields)

@@ -27,12 +27,12 @@ def weigh_by_value(fit: Fit, fields: Fields) -> Outcome | None:
     """Every telling word of the denial is in one short passage of the record, or in the name of its field."""
     denial, groups = fit.denial, fit.lexicon.groups
     said = [word for word in denial.thing + denial.predicate if word.kind != "quotation"]
-    if (denial.of_record and not denial.absolute) or any(word.negative for word in said):
+    if (denial.of_record and (not denial.absolute or denial.predicate)) or any(word.negative for word in said):
         return None
     needed = {word.concept for word in said} - groups.general - groups.trace - groups.vague
     if not needed or len(needed) > 4 or not (denial.absolute or denial.thing or len(denial.predicate) > 1):
         return None
-    if denial.of_record and len(needed) == 1:
+    if denial.of_record and (len(needed) == 1 or denial.words[0].text != "no"):
         return None
     spellings: set[str] = set()
     for word in {word.concept: word for word in said if word.concept in needed}.values():
@@ -64,7 +64,7 @@ def _affirms(text: str, field: Field, needed: Set[str], spellings: Set[str], fit
         if not any(spelling in passage.lower() for spelling in spellings) or _DOUBT.search(passage):
             continue
         name = Name(passage, fit.lexicon)
-        if name.negative or needed.isdisjoint(name.concepts):
+        if name.negative or needed.isdisjoint(name.concepts) or "anti" in name.concepts:
             continue
         if fit.denial.predicate and (name.concepts - fit.denial.clause) & _THWARTED:
             continue  # what was tried may not have happened
@@ -83,7 +83,8 @@ def _are_close(name: Name, needed: Set[str]) -> bool:
 
 def _is_the_thing(name: Name, needed: Set[str], field: Field, groups: Groups) -> bool:
     """One word is enough when it is all that the field says."""
-    return name.core - groups.general - groups.vague == needed and field.key.concepts.isdisjoint(groups.labelling)
+    is_label = not field.key.concepts.isdisjoint(groups.labelling) or "operation" in field.key.name.concepts
+    return name.core - groups.general - groups.vague == needed and not is_label
 
 
 def _is_key(place: Place) -> bool:

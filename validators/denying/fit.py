@@ -45,6 +45,8 @@ class Fit:
         self.said = {*thing, *self._predicate}
         self.narrowing = self._predicate - groups.general - groups.trace
         """The words that make it a denial of less than the thing."""
+        self.elsewhere: set[str] = set()
+        """The words of "for the backup server", where the record has such a part and the denial is of that alone."""
         self._needed = {*thing, *self.narrowing}
 
     def broader(self) -> "Fit":
@@ -68,7 +70,7 @@ class Fit:
             if denial.of_record and not denial.absolute:
                 return False
             return self._needed - groups.general - groups.switch - groups.wrapper <= field.key.concepts
-        if not core - {"to"} <= self.said:
+        if not core - {"to"} <= self.said or (self.said == {"source"} and name.concepts != self.said):
             return False
         if not (denial.absolute or denial.of_record or field.value is None or self._is_dated(field)):
             return False
@@ -90,6 +92,10 @@ class Fit:
         following = set(concepts[concepts.index(head) + 1 :]) - groups.wrapper - self.said
         is_address = following == {"ip"} and head in ("source", "origin", "destination")
         if not following <= groups.attribute or (following and not denial.absolute and not is_address):
+            return False
+        if following and not set(self.thing) - groups.wrapper <= field.key.concepts and not is_address:
+            return False  # "no source host" is too far from `hostUrl`
+        if self.said == {"source"} or (type(field.value) is dict and head in groups.general):
             return False
         if (
             len(self.thing) == 1
@@ -141,7 +147,7 @@ class Fit:
         if name.negative or "@" in code or not field.key.concepts.isdisjoint(self._groups.labelling):
             return False
         if len(needed) == 1:
-            is_kind = "name" not in field.key.name.concepts and not self.denial.of_record
+            is_kind = field.key.name.concepts.isdisjoint({"name", "log"}) and not self.denial.of_record
             return is_kind and name.core - self._groups.light == self._needed
         return len(name.words) <= 6 and needed <= name.concepts | field.key.name.concepts
 
@@ -168,7 +174,8 @@ class Fit:
             about = {"user"}
         about = about or (set(name.core) if len(name.core) > 1 else about)  # `externalRecipient` is all roles
         said = self.said | (denial.clause & groups.light)
-        hints = denial.clause if denial.absolute else set()
+        is_pointed = not set(self.thing) <= groups.general | groups.vague | self.lexicon.hinting
+        hints = set() if not denial.absolute else self.said if is_pointed else denial.clause
         met = {c for c in about if c in said or not hints.isdisjoint(self.lexicon.related.get(c, ()))}
         head = self.thing[-1] if len(self.thing) > 1 else ""
         is_modifier = head and head not in groups.vague | groups.general | groups.wrapper | field.key.concepts
@@ -179,6 +186,8 @@ class Fit:
     def _is_covered(self, field: Field) -> bool:
         """Every word of the denial is in the field's path or, failing that, in what it holds."""
         rest = self._needed - field.key.concepts
+        if self.elsewhere and not self.elsewhere <= field.key.concepts:
+            return False
         if len(self.thing) > 1 and self.lexicon.role("destination") not in field.key.roles.items():
             rest -= self._groups.optional
         return not rest or (bool(self.thing) and rest <= self._value_concepts(field))

@@ -49,7 +49,7 @@ def _against_names(denial: Denial, start: Place, context: Context) -> Outcome | 
     if not found and (broader := fit.broader()).thing != fit.thing:
         found = weigh_against_nulls(fit, fields) or weigh_by_name(fit := broader, fields, context.cited_trails)
     if found := found or weigh_by_kind(fit, fields):
-        return found
+        return None if found.code == "denial_unsupported" and _is_settled_by_status(fit, context) else found
     found = weigh_by_value(fit, fields) or weigh_against_nulls(fit, fields)
     return None if found and _is_proven_elsewhere(fit, context) else found
 

@@ -1,6 +1,6 @@
 """The denials in a sentence: what each says is absent, and whether it speaks of the world or of the record."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Final
 
@@ -38,6 +38,8 @@ class Denial:
     """It says that something is absent or never happened, not merely that something is not so."""
     of_record: bool
     """It says only that nothing was recorded."""
+    setting: set[str] = field(default_factory=set)
+    """What it is said of: `backup`, `server` in "no owner for the backup server"."""
 
     @property
     def is_lifelong(self) -> bool:
@@ -67,6 +69,9 @@ def _said_absent(sentence: Sentence, at: int) -> list[Denial]:
     thing = content(head_of(sentence.words[span.start : at]))
     if not thing or sentence.words[at - 1].kind != "auxiliary":
         return []
+    if sentence.texts[span.start - 1 : span.start] == ["and"] and sentence.texts[at - 1] in ("are", "were"):
+        first = content(sentence.words[sentence.clause(max(0, span.start - 2)).start : span.start])[-2:-1]
+        thing = [word for word in first if word.name_roles] + thing  # "the previous host and user are blank"
     return [Denial(clause, thing, [], {word.concept for word in clause}, text in GRAMMAR["absent"], text != "absent")]
 
 
@@ -94,7 +99,8 @@ def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
         return [denial]
     if negator in _NOT or negator in _NOBODY:
         return _of_verb(denial, before, negator, after, sentence)
-    return _of_things(denial, [], after, sentence)
+    changes = before[-1:] if negator == "no" and before and before[-1].concept in ("modify", "delete", "create") else []
+    return _of_things(denial, changes, after, sentence)
 
 
 def _unanswered(sentence: Sentence, at: int) -> list[Denial]:
@@ -125,6 +131,10 @@ def _is_pronoun_first(negator: str, after: list[Word]) -> bool:
 def _denies_nothing(texts: list[str], at: int, end: int) -> bool:
     """A comparison, an exception, an open question, or the second half of "neither … nor"."""
     negator, rest = texts[at], texts[at + 1 : end + 1]
+    if negator in ("never", "none") and texts[at - 1 : at] in (["from"], ["to"]):
+        return True  # a setting's value
+    if negator == "not" and rest[0] in ("seen", "observed", "previously") and {"before", "previously"} & set(rest):
+        return True  # it is new, and so it is there
     if rest[1:2] == ["than"] or "other than" in rest or rest[-1] == "except":
         return True
     if negator in _NOT or negator in _NOBODY:
@@ -180,4 +190,7 @@ def _of_things(denial: Denial, verbs: list[Word], after: list[Word], sentence: S
         things = [[]]
     if len(things) > 1 and len(things[0]) == 2 and things[0][0].concept in groups.modifier:  # "no new device or IP"
         things[1:] = [[things[0][0], *thing] for thing in things[1:]]
-    return [Denial(denial.words, thing, predicate, denial.clause, denial.absolute, of_record) for thing in things]
+    setting = {word.concept for word in content(tail[len(without_setting(tail, of_record)) :][:4])}
+    return [
+        Denial(denial.words, thing, predicate, denial.clause, denial.absolute, of_record, setting) for thing in things
+    ]

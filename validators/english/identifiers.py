@@ -44,6 +44,7 @@ _OWNED: Final = GRAMMAR["owned_thing"]
 _THINGS: Final = GRAMMAR["named_thing"]
 _HOLDERS: Final = frozenset({"user", "username", "account", "host", "hostname", "workstation", "laptop", "machine"})
 _COMPUTERS: Final = frozenset({"desktop", "laptop", "win", "pc", "macbook", "server", "host"})
+_SLUG_PARTS: Final = GRAMMAR["machine_part"] | {"org", "api", "repo"}
 _TERMS: Final = KNOWN["term"]
 _STRIPPED: Final = ".,;:!?)]}>*\"'”’`"
 
@@ -90,7 +91,9 @@ def _is_repository(text: str, lead: str) -> bool:
         len(half) > 1 and _PARTICLES.isdisjoint(half) and not half[-1].endswith(("ed", "ing")) for half in halves
     )
     is_pair = not set(halves[0]).isdisjoint(halves[1])
-    return lead in ("repo", "repository") or (lead in ("from", "in", "into", "to") and is_slug and not is_pair)
+    is_machine_made = any(len(half) > 1 and not _SLUG_PARTS.isdisjoint(half) for half in halves)
+    is_place = lead in ("from", "in", "into", "to") and is_slug
+    return lead in ("repo", "repository") or ((is_place or is_machine_made) and not is_pair and "non" not in text)
 
 
 def _given_name(sentence: Sentence, at: int) -> list[Identifier]:

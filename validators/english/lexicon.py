@@ -46,6 +46,8 @@ class Lexicon:
         self.groups = Groups(**{group.name: self._concepts_of(GRAMMAR[group.name]) for group in fields(Groups)})
         self.paraphrases = self._table("paraphrases")
         self.related = self._table("related")
+        self.hinting = frozenset().union(*self.related.values())
+        """Every word that may stand for a null field."""
         self.hinted: dict[str, set[str]] = {}
         """For a word of a sentence: the words of a field's name that it hints at."""
         for concept, hints in self._table("hints").items():

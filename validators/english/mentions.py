@@ -18,6 +18,7 @@ _COPULAS: Final = frozenset({"is", "was", "are", "were", "has", "had", "sits", "
 _NAMING: Final = frozenset({"named", "called", "identified", "given", "as", "hosted", "located", "at", "in"})
 _BEING: Final = frozenset({"was", "were", "is", "are", "been", "being", "got"})
 _OPENERS: Final = frozenset({"whose", "he", "she", "it", "they", "the"})
+_PRESENT: Final = frozenset({"listens", "sends", "connects", "comes", "goes"})
 _LONGEST: Final = 20
 
 
@@ -55,6 +56,10 @@ def mention_at(sentence: Sentence, span: range) -> Mention | None:
         described = _described(before[: link - 1], groups)
         if before[-1].text in ("in", "on"):  # where the subject is, and not what
             return Mention(nouns, described.ends)
+        if [word.text for word in label] in (["a"], ["an"]):  # "the host is a server" classes it
+            return Mention([], set())
+        if [word.text for word in before[link:]] == ["hosted", "at"]:
+            return Mention(described.nouns, {END})
         return Mention(described.nouns + nouns, described.ends, is_defined=True)
     return Mention(nouns, _after_link(before, groups))
 
@@ -77,7 +82,8 @@ def _label(before: list[Word]) -> list[Word]:
 
 
 def _is_noun(word: Word) -> bool:
-    return word.kind == "content" and not is_past(word) and not word.text.endswith("ing") and word.text not in _COPULAS
+    is_verb = is_past(word) or word.text.endswith("ing") or word.text in _COPULAS or word.text in _PRESENT
+    return word.kind == "content" and not is_verb and " in" not in word.text
 
 
 def _as_subject(nouns: list[Word], after: list[Word], groups: Groups) -> Mention:
@@ -120,6 +126,8 @@ def _by_clause(words: list[Word], groups: Groups) -> set[int]:
         return {END}
     if texts[0] in ("behind", "responsible") or texts[1:3] == ["did", "the"] or texts[:1] == ["doing"]:
         return {START}
+    if texts[0] == "whose":  # "the user whose key was revoked"
+        return _undergoes(words[-1], groups) if is_past(words[-1]) else set()
     rest = [word for word in words[texts[0] in _RELATIVES :] if not word.text.endswith("ly")]
     at = next((at for at, word in enumerate(rest) if word.kind != "auxiliary"), len(rest))
     if at == len(rest) or rest[at].kind != "content":

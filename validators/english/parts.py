@@ -105,6 +105,8 @@ def _by_verb(before: list[Word], after: list[Word], lexicon: Lexicon) -> list[st
     groups = lexicon.groups
     if before:
         verb = before[-1]
+        if verb.concept in ("spawn", "launch", "start") and [word.text for word in before[-3:-1]] == ["on", "to"]:
+            return ["child"]
         if is_past(verb) and len(before) > 1 and before[-2].kind not in ("auxiliary", "filler"):
             return ["target"] * (verb.concept in groups.acting_on) + ["child"] * (verb.concept in groups.spawning)
         return []

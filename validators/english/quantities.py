@@ -28,6 +28,7 @@ QUANTITY_WORDS: Final = _NUMBER_WORDS | {
     "week",
     "month",
     "year",
+    "kilobyte",
     "megabyte",
     "gigabyte",
 }
@@ -83,7 +84,12 @@ def _read(words: list[Word], at: int) -> Quantity | None:
         quantity.step = 10.0 ** -len(digits.partition(".")[2])
     elif text in CARDINALS:
         quantity.amount = CARDINALS[text]
-    elif text in UNITS and at > 1 and words[at - 1].text in ("a", "an") and words[at - 2].text in _LEADS:
+    elif (
+        text in UNITS
+        and at > 1
+        and words[at - 1].text in ("a", "an")
+        and words[at - 2].text in _LEADS | {"for", "after"}
+    ):
         quantity.end = at  # "under an hour"
     elif text not in _NUMBER_WORDS:
         return None

@@ -24,7 +24,7 @@ _MAX_NUMBERS: Final = 100
 _REACH: Final = 40
 """Words each way. It keeps the work linear for text without punctuation."""
 
-_PARTED: Final = frozenset({"turn", "switch", "let"})
+_PARTED: Final = frozenset({"turn", "switch", "let", "take"})
 _PARTICLES: Final = frozenset({"down", "away", "off", "on", "in", "through"})
 
 
@@ -153,6 +153,8 @@ class Sentence:
                 continue
             end = at + 1
             while end < count and ((word := words[end]).kind not in ENDS_CLAUSE or self._continues(end)):
+                if word.text == "that" and words[at].text == "without":
+                    break  # what follows describes a thing that is there
                 # A negator is not itself negated, unless it has a meaning of its own: "not failed to".
                 flags[end] = bool(word.states) if word.kind == "negator" else not word.negative
                 end += 1
@@ -173,10 +175,10 @@ class Sentence:
 def _rejoined(words: list[Word]) -> list[Word]:
     """With a verb's particle moved next to it: "turned the change down"."""
     at = next(at for at, word in enumerate(words) if word.concept in _PARTED)
-    if words[at + 1 : at + 2] and words[at + 1].kind != "filler":
+    if words[at + 1 : at + 2] and words[at + 1].kind not in ("filler", "content"):
         return words
     for end in range(at + 2, min(at + 6, len(words))):
-        ends_clause = end + 1 == len(words) or words[end + 1].kind in ENDS_CLAUSE
+        ends_clause = end + 1 == len(words) or words[end + 1].kind in ENDS_CLAUSE or words[end + 1].text == "to"
         if words[end].text in _PARTICLES and ends_clause:
             return [*words[: at + 1], words[end], *words[at + 1 : end], *words[end + 1 :]]
     return words

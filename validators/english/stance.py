@@ -35,11 +35,13 @@ def stances(sentence: Sentence, word: Word, holds: bool) -> set[bool]:
         is_subject = at + 1 < len(sentence.words) and sentence.words[at + 1].kind == "auxiliary"
         negated = sentence.negated[at] or (is_subject and is_denied(sentence, at, sentence.lexicon))
         lead = sentence.texts[max(0, at - 3) : at]
-        if "before" in lead or (other.text.endswith("ing") and lead[-1:] == ["from"]):
+        if "before" in lead or lead[-2:] == ["yet", "to"] or (other.text.endswith("ing") and lead[-1:] == ["from"]):
             continue  # "stopped before it ran" does not say that it ran
         if other.concept in ("finish", "complete") and sentence.texts[at + 1 : at + 2] == ["with"]:
             continue  # what it finished with is the outcome
-        negated = negated or any(each.concept in _NOT_YET for each in sentence.words[max(0, at - 3) : at])
+        negated = negated or (
+            "in" not in lead and any(w.concept in _NOT_YET for w in sentence.words[max(0, at - 3) : at])
+        )
         negated = negated or sentence.texts[max(0, at - 2) : at] == ["out", "of"]
         agrees = (same != negated) == holds
         if not agrees and not same and other.concept in _WEAK and not _is_said(sentence, at):

@@ -93,8 +93,7 @@ class Fields:
         return [
             field
             for field in self.all
-            if field.value is None
-            or (type(field.value) is str and field.value[:1] in "unUN-" and presence(field.value) is Presence.UNKNOWN)
+            if field.value is None or (type(field.value) is str and field.value[:1] in "unUN<" and _is_unknown(field))
         ]
 
     @lazy
@@ -136,6 +135,11 @@ class Fields:
             for step in value_keys(entry):
                 value, inner = _opened(entry[step], hiding)
                 self.all.append(Field(key[f"{step}_{name}"], value, indexes, step, parent, inner))
+
+
+def _is_unknown(field: Field) -> bool:
+    """As "n/a" is, and `UnknownExposure` under the key `exposure`."""
+    return presence(field.value) is Presence.UNKNOWN or field.value.lower() == f"unknown{field.step.lower()}"
 
 
 def _opened(value: Any, hiding: Hiding) -> tuple[Any, Hiding]:

@@ -7,8 +7,9 @@ from typing import Final
 from claimledger.validators.context import Context
 from claimledger.validators.english.quantity import Quantity
 from claimledger.validators.english.sentences import Sentence
-from claimledger.validators.json_text import show
+from claimledger.validators.json_text import embedded, show
 from claimledger.validators.record.fields import Field
+from claimledger.validators.record.places import name_key
 from claimledger.validators.screen.cited import Cited
 from claimledger.validators.screen.flows import is_outward
 from claimledger.validators.screen.measures import Measure, measure
@@ -22,7 +23,8 @@ _COMPARING: Final = _RISING | {"lower": -1, "smaller": -1, "less": -1, "fewer": 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
     if type(cited.value) is str and not cited.value[:1].isdigit() and "," not in cited.value and cited.value[:1] != "[":
-        return None
+        if not sentence.quantities or not measure(cited.value):
+            return None
     quantities = [q for q in sentence.quantities if q.form != "scale" and not sentence.is_hedged(q.start)]
     if "maximum" in cited.name.concepts:  # of a limit, "up to five" says what the limit is
         quantities = [replace(q, relation="=") if q.text.startswith(("up to", "at most")) else q for q in quantities]
@@ -42,33 +44,37 @@ def miscopied(sentence: Sentence, cited: Cited, context: Context) -> str | None:
     for quantity in sentence.quantities:
         if quantity.form != "digits" or sentence.is_hedged(quantity.start) or sentence.negated[quantity.start]:
             continue
-        said = sentence.words[quantity.start].text.replace(",", "")
-        if quantity.relation != "=" and (
-            quantity.unit or not sentence.words[quantity.start - 1].text.startswith("exceed")
-        ):
-            continue
-        if any(
-            quantity.fits(float(number)) and quantity.relation == "=" or said == number.partition(".")[0]
-            for number in held[:200]
-        ):
-            continue
-        if len(said) > 8 or (quantity.unit and len(held) > 1):
-            continue
-        is_named = quantity.before[:1] and quantity.before[0] in cited.concepts | {"version"}
-        is_version = "version" in cited.name.concepts
-        is_written = re.search(
-            rf"(?<![0-9.]){re.escape(said)}(?![0-9])",
-            cited.value.replace("_", ".") if is_version or is_named else context.known.text,
-        )
-        is_known = quantity.before[:1] and quantity.before[0] in context.lexicon.groups.catalogued
-        if (
-            not is_written
-            and not is_known
-            and (len(said) > 1 or is_version)
-            and not (quantity.after and quantity.amount < 20)
-        ):
+        if _misstates_version(sentence, quantity, held, cited) or _is_nowhere(sentence, quantity, held, cited, context):
             return f'says "{quantity.text}"'
     return None
+
+
+def _misstates_version(sentence: Sentence, quantity: Quantity, held: list[str], cited: Cited) -> bool:
+    """As in "older than 1.2", citing `TLSv1.3`."""
+    if "version" not in cited.name.concepts or len(held) != 1:
+        return False
+    lead = sentence.texts[max(0, quantity.start - 3) : quantity.start]
+    gap = float(held[0]) - quantity.amount
+    return "than" in lead and (("older" in lead and gap >= 0) or ("newer" in lead and gap <= 0))
+
+
+def _is_nowhere(sentence: Sentence, quantity: Quantity, held: list[str], cited: Cited, context: Context) -> bool:
+    said = sentence.words[quantity.start].text.replace(",", "")
+    is_version = "version" in cited.name.concepts
+    if quantity.relation != "=" and not quantity.text.startswith(("exceed", "up to")):
+        return False
+    if not (is_version or 1 < len(said) < 9) or (quantity.unit and len(held) > 1):
+        return False  # a longer number is an identifier, and one with a unit may be worked out from several
+    if (quantity.after and quantity.amount < 20) or not context.lexicon.groups.catalogued.isdisjoint(
+        quantity.before[:1]
+    ):
+        return False
+    exact = replace(quantity, relation="=")
+    if any(exact.fits(float(number)) or said == number.partition(".")[0] for number in held[:200]):
+        return False
+    is_named = is_version or not cited.concepts.isdisjoint(quantity.before[:1])
+    text = cited.value.replace("_", ".") if is_named else context.known.text
+    return not re.search(rf"(?<![0-9.]){re.escape(said)}(?![0-9])", text)
 
 
 def _against_amount(quantities: list[Quantity], cited: Cited, measured: Measure, context: Context) -> Quantity | None:
@@ -114,7 +120,7 @@ def _is_about(quantity: Quantity, how_many: int, cited: Cited, context: Context)
     if quantity.form == "ordinal":
         return counts_it and (is_count or "version" in names)
     if quantity.form in ("times", "vague") or (quantity.form == "words" and quantity.amount <= 1):
-        is_unnamed = cited.name.core <= groups.general | groups.counting
+        is_unnamed = cited.name.core <= groups.general | groups.counting or cited.key.text.lower() == "count"
         return (
             (is_count and (counts_it or counts_times or is_unnamed))
             or bool(quantity.unit)
@@ -164,7 +170,14 @@ def _counterflows(named: set[str], cited: Cited, context: Context) -> list[Field
 def _against_length(sentence: Sentence, quantities: list[Quantity], cited: Cited, context: Context) -> Quantity | None:
     """A count of a list's members, or of the parts of "a,b,c"."""
     value = cited.value
-    if type(value) is str and "," in value and ", " not in value and value[0] not in "{[" and not cited.quote:
+    if (
+        type(value) is str
+        and not cited.quote
+        and type(inner := embedded(value)) is list
+        and not any(type(member) is dict and name_key(member) for member in inner)
+    ):
+        value = inner
+    elif type(value) is str and "," in value and ", " not in value and value[0] not in "{[" and not cited.quote:
         value = value.split(",")
     elif type(value) is str and _BRACKETED.fullmatch(value) and not cited.quote:
         value = value[1:-1].split(",") if "," in value else value[1:-1].split()
@@ -186,6 +199,8 @@ def _against_length(sentence: Sentence, quantities: list[Quantity], cited: Cited
             continue
         if quantity.amount > len(value):
             return quantity
+        if any(value.count(member) == quantity.amount for member in value[:50]):
+            continue  # it counts the repeats of one member
         is_whole = quantity.amount > 1 or "only" in sentence.concepts or quantity.form == "times"
         if counts_all and is_whole and not _is_subset(sentence, quantity, context):
             return quantity

@@ -36,13 +36,22 @@ class Cited:
         self.roles = key.roles
         self._mention: list[Mention | None] = []
 
+    @property
+    def spelling(self) -> str:
+        """The value as a sentence would write it, in lower case: without brackets, a scheme or a port."""
+        value = self.value[0] if type(self.value) is list and len(self.value) == 1 else self.value
+        if type(value) not in (str, int) or self.quote:
+            return ""
+        text = str(value).lower().strip('[]" ')
+        return text.rpartition(":")[2] if self.kind == "address" else text
+
     def mention_in(self, sentence: Sentence) -> Mention | None:
-        """How its claim's sentence introduces the value, if it spells it out, whole or by its file name."""
+        """How its claim's sentence introduces the value, if it spells it out, whole or by a part that stands for it."""
         if not self._mention:
-            value = self.value[0] if type(self.value) is list and len(self.value) == 1 else self.value
-            text = str(value).lower().strip('[]" ') if type(value) in (str, int) and not self.quote else ""
+            text = self.spelling
             span = sentence.find(text) if 0 < len(text) < 200 else None
-            if not span and "\\" in text and (short := text.rpartition("\\")[2]):
+            short = text.partition(":")[0] if self.kind == "ip" else text.rpartition("\\")[2]
+            if not span and short and short != text:
                 span = sentence.find(short)
             self._mention.append(mention_at(sentence, span) if span else None)
         return self._mention[0]

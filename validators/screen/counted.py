@@ -1,6 +1,7 @@
 """A number in any sentence, against what the record says of the thing that it counts or names."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
@@ -47,6 +48,12 @@ class Counts:
                 continue  # "ten times the limit" counts nothing
             if sentence.is_hedged(quantity.start) or sentence.negated[quantity.start] or self._checked > _MAX_CHECKED:
                 continue
+            if quantity.form == "words" and quantity.text.startswith("over ") and quantity.after:
+                continue  # "over two channels" more often means across them
+            if sentence.texts[quantity.end : quantity.end + 1] == ["and"] and self._context.known.holds_number(
+                quantity.amount
+            ):
+                continue  # one of a list: "ports 23 and 80"
             self._checked += 1
             if reason := self._against(quantity):
                 return f'says "{quantity.text}", but {reason}'
@@ -98,7 +105,12 @@ class Counts:
             return [
                 field for field in fields.named_with({"count"}) if field.key.name.core - {"service"} <= groups.general
             ]
-        names = set(quantity.before[:1]) - groups.general - groups.light - groups.recording
+        names = (
+            set(quantity.before[:1] if quantity.form == "digits" else ())
+            - groups.general
+            - groups.light
+            - groups.recording
+        )
         return fields.named_with(set(quantity.after) or names)
 
     def _in_fields(self, quantity: Quantity, fields: list[Field]) -> list[Amount]:
@@ -157,6 +169,14 @@ class Counts:
         shown = (field for field in self._context.fields.all[:2000] if not field.hiding)
         return any((found := measure(field.value)) and quantity.fits(*found) for field in shown)
 
+    def _is_total(self, quantity: Quantity) -> bool:
+        """The sum of fields whose names differ only in their roles, such as the packets each way."""
+        totals: Counter[frozenset[str]] = Counter()
+        for field in self._context.fields.all[:2000]:
+            if type(field.value) is int:
+                totals[field.key.name.neutral] += field.value
+        return quantity.amount in totals.values()
+
     def _needs_source(self, quantity: Quantity) -> bool:
         """As in "ten failed attempts", when the record has no ten and no ten of anything."""
         context = self._context
@@ -182,6 +202,8 @@ class Counts:
         if quantity.form == "digits" and context.lexicon.groups.countable.isdisjoint(quantity.after):
             return False
         if context.view.hides or quantity.text in context.known.text or self._is_any_field(quantity):
+            return False
+        if self._is_total(quantity):
             return False
         sizes = [
             len(f.value) if type(f.value) is list else f.value.count(",") + 1

@@ -26,6 +26,8 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     ]
     if not things or things[-1] in cited.concepts or things[-1] in groups.loose:
         return None
+    if not cited.name.concepts.isdisjoint({"object", "target", "resource", "entity"}):
+        return None  # it may be anything
     head, kin = things[-1], kin_of(things[-1], lexicon)
     if not kin.isdisjoint(cited.concepts) or head in str(cited.place.path).lower() or head in str(cited.value).lower():
         return None

@@ -16,7 +16,7 @@ _WRONG: Final = {START: "makes it the one who acts", END: "makes it the one acte
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
     own = cited.key.end
-    if own is None and cited.kind not in ("ip", "address"):
+    if own is None and cited.kind not in ("ip", "address") and not cited.key.is_plain_user:
         return None
     if not (mention := cited.mention_in(sentence)):
         return None
@@ -24,7 +24,7 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     if len(ends) != 1 or own in ends:
         return None
     (said,) = ends
-    value = str(cited.value).lower()
+    value = cited.spelling
     shown = [field for field in context.fields.all[:_MAX_FIELDS] if not field.hiding]
     if any(_may_be_at(said, field) and _holds(field, value) for field in shown):
         return None  # it is at both ends, as when someone changes their own account
@@ -32,13 +32,22 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
         return _WRONG[said]
     if not mention.ends or (sentence.concepts & cited.name.specific) - {"ip"}:
         return None
-    if cited.key.is_plain_user and said == START:
-        return None
+    if cited.key.is_plain_user:
+        is_victim = not sentence.concepts.isdisjoint({"target", "impersonate", "attack", "lock out"})
+        return _WRONG[said] if said == END and not is_victim and _did_it(cited, shown, value) else None
+    if said == START and cited.name.core <= {"ip"} and cited.key.concepts <= context.lexicon.groups.wrapper | {"ip"}:
+        return None  # an event's plain address is where it came from
     for field in shown:
         is_alike = kind_of(_first(field)) == cited.kind and not _holds(field, value)
-        if is_alike and (field.key.end == said or (cited.key.is_plain_user and field.key.end is None)):
+        if is_alike and (field.key.end == said or (said == START and field.key.is_plain_user)):
             return describe(field, sentence, cited, context)
     return None
+
+
+def _did_it(cited: Cited, shown: list[Field], value: str) -> bool:
+    """A plain user is the one who acted, unless the record names another who did."""
+    others = (field for field in shown if field.key.end == START and not _holds(field, value))
+    return not any(kind_of(field.value) == cited.kind for field in others)
 
 
 def _may_be_at(end: int, field: Field) -> bool:

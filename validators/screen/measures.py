@@ -14,6 +14,7 @@ from claimledger.validators.record.values import number
 Measure = tuple[float, Unit | None]
 
 _WITH_UNIT: Final = re.compile(r"\s*(-?[0-9]{1,15}(?:\.[0-9]+)?) ?([a-z%]+)\s*", re.IGNORECASE)
+_IN_WORDS: Final = re.compile(rf"({'|'.join(CARDINALS)})[ _-]([a-z]+)")
 _AMOUNT: Final = rf"(?<![\w.:/-])([0-9][0-9,]{{0,14}}(?:\.[0-9]+)?|{'|'.join(CARDINALS)})"
 _COUNTED: Final = re.compile(rf"{_AMOUNT}(?<!,)[ -]?([a-z%]++)(?: ([a-z&]++))?(?: ([a-z&]++))?(?: ([a-z]++))?")
 _NAMED: Final = re.compile(r"(?<![a-z])([a-z]{3,20}+)(?:/| |: |=)v?([0-9]{1,12}+)(?:\.[0-9]+)*+(?![a-z0-9-])")
@@ -30,6 +31,8 @@ def measure(value: Any, name: Name | None = None) -> Measure | None:
     """A value as an amount, in the unit that it or its field's name gives."""
     if type(value) is str and (match := _WITH_UNIT.fullmatch(value)) and (unit := _suffix(match[2].lower())):
         return float(match[1]), unit
+    if type(value) is str and (match := _IN_WORDS.fullmatch(value.lower())) and (unit := unit_of(match[2])):
+        return float(CARDINALS[match[1]]), unit
     amount = number(value)
     if amount is None or abs(amount) > 10**15:
         return None

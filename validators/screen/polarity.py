@@ -17,11 +17,11 @@ from claimledger.validators.screen.plain_flags import plainly_opposes
 OPPOSITE: Final = "says the opposite"
 _POINTING: Final = GRAMMAR["pointing"]
 _UNNAMED: Final = frozenset({"new"})
-_FLAG_KEY: Final = re.compile(r"(?:[iI]s|[hH]as)[A-Z_]|.*(?:[eE]nabled|[sS]uccess)\Z")
+_FLAG_KEY: Final = re.compile(r"(?:is|has|.*(?:Is|Has))[A-Z_]|.*(?:[eE]nabled|[sS]uccess)\Z")
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    if cited.kind == "text" and len(cited.value) > 16:
+    if cited.kind == "text" and len(cited.value) > 19:
         return None
     flag = flag_of(cited)
     if (flag is None and presence(cited.value) is Presence.SOMETHING) or _only_points(sentence, cited):
@@ -48,7 +48,8 @@ def _opposes_bare(sentence: Sentence, cited: Cited, flag: bool) -> bool:
     state = "enabled" if "new" in cited.name.concepts else "success"
     if state == "success" and cited.name.concepts.isdisjoint(sentence.lexicon.groups.verdict):
         return False
-    return stances(sentence, sentence.lexicon.word(state), flag) == {False}
+    is_spelled = not sentence.concepts.isdisjoint({"true", "false"})
+    return not is_spelled and stances(sentence, sentence.lexicon.word(state), flag) == {False}
 
 
 def _only_points(sentence: Sentence, cited: Cited) -> bool:
@@ -64,7 +65,7 @@ def flag_of(cited: Cited) -> bool | None:
     value = cited.value
     if type(value) is not bool and value in (0, 1, "0", "1") and _FLAG_KEY.match(str(cited.place.trail[-1])):
         return value in (1, "1")
-    return truth(value)
+    return truth(value.strip("[] \r\n") if type(value) is str and len(value) < 20 else value)
 
 
 def opposes(sentence: Sentence, name: Name, flag: bool, strictly: bool = False) -> bool:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from claimledger.validators.context import Context
+from claimledger.validators.english.mentions import END
 from claimledger.validators.english.parts import roles_given
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.english.words import Role
@@ -36,6 +37,8 @@ def describe(rival: Field, sentence: Sentence, cited: Cited, context: Context) -
     mention = cited.mention_in(sentence)
     if agreement(sentence, cited) or (mention and mention.ends == {cited.key.end} != {rival.key.end}):
         return None
+    if mention and mention.ends == {END} and context.lexicon.role("local") in cited.roles.items():
+        return None  # what is attacked is usually the local end
     span = sentence.find(str(cited.value).lower()[:200].strip() or "-")
     for line, side in roles_given(sentence, span) | _direction(sentence, span) if span else ():
         if cited.roles.get(line, side) == side != rival.key.roles.get(line, side):

@@ -50,6 +50,8 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     recorded = _read_cited(cited, lexicon)
     if recorded is None:
         return None
+    if _repeats(sentence, recorded) or recorded.texts[:1] == ["unknown"]:
+        return None
     if (missing := _missing_thing(recorded)) is not None:
         return (
             OPPOSITE
@@ -62,9 +64,17 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     return f'says "{other.text}"' if other else None
 
 
+def _repeats(sentence: Sentence, recorded: Sentence) -> bool:
+    """Both say "no" of the same thing, or the sentence has the text's words as they stand."""
+    if " ".join(recorded.texts) in sentence.lowered and not (sentence.marks ^ recorded.marks) & NEGATION:
+        return True
+    shared = [word for word in recorded.words if word.kind == "content" and word.concept in sentence.concepts]
+    return bool(sentence.marks & recorded.marks & NEGATION) and len(shared) > 1
+
+
 def _missing_thing(recorded: Sentence) -> set[str] | None:
     """What a text such as "Host header not found" says is not there: the last two words before the "not"."""
-    if len(recorded.words) < 3 or recorded.texts[-2:] not in (["not", "found"], ["not", "present"]):
+    if len(recorded.words) < 3 or recorded.texts[-2:] not in (["not", "found"], ["not", "present"], ["not", "set"]):
         return None
     return {word.concept for word in recorded.words[-4:-2]}
 
@@ -128,7 +138,7 @@ def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str])
     if not states and len(content) <= 2:
         states = [(word, holds) for word, holds in content if word.states]
     # In a short text the last state is what is said, and those before it are what it is said of.
-    if len(states) > 1 and len(content) <= 6 and (last := stances(sentence, *states[-1])):
+    if len(states) > 1 and len(content) <= 7 and (last := stances(sentence, *states[-1])):
         return True in last
     found = {agrees for word, holds in states for agrees in stances(sentence, word, holds)}
     if found:

@@ -19,10 +19,17 @@ _FLAG_TEXTS: Final = frozenset({"true", "false", "True", "False", "TRUE", "FALSE
 def contradiction(sentence: Sentence, context: Context, cited: Cited | None = None) -> str | None:
     said = sentence.concepts - cited.name.specific if cited else sentence.concepts
     named = [field for field in context.fields.coded[:_MAX_FIELDS] if not field.key.name.specific.isdisjoint(said)]
+    named = named if any(_is_prominent(field, context) for field in named) else []
     field = (_opposed_flag(sentence, named, context) or _opposed_state(sentence, named)) if named else None
-    if field := field or (None if cited else _opposed_outcome(sentence, context)):
+    field = field or (None if cited else _opposed_outcome(sentence, context))
+    if field and _is_prominent(field, context):
         return f"says the opposite of {clip(field.place(context.view.root).path, 200)} = {show(field.value, 100)}"
     return None
+
+
+def _is_prominent(field: Field, context: Context) -> bool:
+    """One that is cited, or near the top. A deeper one is about a part, of which the sentence may not be speaking."""
+    return len(trail := field.trail) <= 2 or trail in context.cited_trails
 
 
 def _opposed_state(sentence: Sentence, named: list[Field]) -> Field | None:

@@ -31,6 +31,8 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     ]
     if not twins and sentence.texts[:2] == ["the", "parent"] and _is_only_of_child(cited, context):
         return "is about its parent"
+    if not twins and _is_other_time(sentence, wanted, cited, context):
+        return "is about the other side of the change"
     if not twins or any(is_true_too(sentence, cited, twin.value) for twin in twins):
         return None
     if type(text := cited.quote or cited.value) is str and wanted <= name_of(text, context.lexicon).roles.items():
@@ -38,10 +40,25 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     return describe(twins[0], sentence, cited, context)
 
 
+def _is_other_time(sentence: Sentence, wanted: set[Role], cited: Cited, context: Context) -> bool:
+    """A new value is said to be the old one, and nothing old in the record holds it."""
+    old, mention = context.lexicon.role("old"), cited.mention_in(sentence)
+    if old not in wanted or cited.roles.get(old[0]) != 1 or not mention or not mention.is_defined or context.view.hides:
+        return False
+    earlier = [field for field in context.fields.all[:_MAX_CANDIDATES] if old in field.key.roles.items()]
+    return bool(earlier) and not any(cited.spelling in str(field.value).lower() for field in earlier)
+
+
 def _is_only_of_child(cited: Cited, context: Context) -> bool:
     line = context.lexicon.role("parent")[0]
     held = (field for field in context.fields.named_with({"parent"}) if str(cited.value) in str(field.value))
-    return "process" in cited.concepts and line not in cited.roles and not context.view.hides and not any(held)
+    return (
+        "process" in cited.concepts
+        and cited.key.end is None
+        and line not in cited.roles
+        and not context.view.hides
+        and not any(held)
+    )
 
 
 def _other_roles(sentence: Sentence, cited: Cited, context: Context) -> set[Role]:
