@@ -9,6 +9,7 @@ AUDIT = {"actor": {"email": "ana@example.com"}, "target": {"email": "bo@example.
 FLOW = {"src_ip": "192.0.2.7", "dest_ip": "198.51.100.9"}
 NAMES = {"groupName": "night-shift", "bucketName": "ledger-2", "path": "/folders/Q3-plans/vaults/v7"}
 MAIL = {"senderIP": "192.0.2.7", "clickIP": "192.0.2.8"}
+SIZES = {"request_bytes": 900, "response_bytes": 200}
 TEXTS = {"summary": "The job erased backup catalogs. A password spray was attempted.", "engines": ["av", "sandbox"]}
 
 MISMATCHES = [
@@ -42,6 +43,40 @@ MISMATCHES = [
     ({"uri": "/w?wait=120"}, "uri", ["The wait was 120 seconds", "The wait was 2 minutes"], ["The wait was 210 seconds"]),
     ({"maxCount": 1}, "maxCount", ["It asked for up to one instance"], ["It asked for up to six instances"]),
     ({"hosts": "[a1 b2]"}, "hosts", ["It has two entries"], ["It has five entries"]),
+    ({"uri": "/list?page=3&limit=400"}, "uri", ["It was capped at 400 rows"], ["It was capped at 40 rows"]),
+    ({"tlsVersion": "TLSv1.3"}, "tlsVersion", ["It used TLS 1.3", "It is newer than 1.2"], ["It used TLS 1.1", "It is older than 1.2"]),
+    ({"tlsVersion": "TLS1_3"}, "tlsVersion", ["It used TLS 1.3"], []),
+    ({"seconds": 7300}, "seconds", ["It took 7,300 seconds, about two hours"], ["It took 7,300 seconds, about nine hours"]),
+    ({"wait": "0.25s"}, "wait", ["It took 250 milliseconds"], ["It took over a minute"]),
+    ({"expiry": "TWO_WEEKS"}, "expiry", ["It lasts two weeks"], ["It lasts five weeks"]),
+    ({"keys": '["a", "b"]'}, "keys", ["Two keys are listed"], ["Six keys are listed"]),
+    ({"pkts_in": 4, "pkts_out": 5, "code": 403}, None, ["There were nine packets.", "It ended with a 403."], ["It ended with a 401."]),
+    (SIZES, "request_bytes", ["The client sent 900 bytes", "It sent more than it got back"], ["The server sent back 900 bytes", "It sent less than it received"]),
+    # The two ends of an act, with or without a field for the other end
+    ({"callerIp": "192.0.2.7"}, "callerIp", ["The call came from 192.0.2.7", "The scanning host is 192.0.2.7"], ["The host being scanned is 192.0.2.7", "The portal is hosted at 192.0.2.7", "The server was listening on 192.0.2.7", "The victim has the address 192.0.2.7"]),
+    ({"server_addr": "192.0.2.7"}, "server_addr", ["The reply came from 192.0.2.7", "The file was pulled from 192.0.2.7", "The host that handled it is 192.0.2.7"], ["The upload was sent from 192.0.2.7", "The attacker is 192.0.2.7"]),
+    ({"src_ip": "192.0.2.7", "src_port": 53, "dest_port": 40000}, "src_ip", ["The server is 192.0.2.7"], []),
+    ({"userId": "ana@example.com"}, "userId", ["ana@example.com revoked it", "The targeted user is ana@example.com"], ["The user who was deleted is ana@example.com", "It was granted to ana@example.com"]),
+    ({"actor": "ana@example.com", "target": "ana@example.com"}, "actor", ["The user who was deleted is ana@example.com"], []),
+    ({"bounce": "ana@example.com", "recipient": "bo@example.com"}, "bounce", ["Bounces go to ana@example.com"], ["It was delivered to ana@example.com"]),
+    ({"natSource": "192.0.2.7", "source": "10.0.0.1", "destination": "192.0.2.9"}, "natSource", ["The source was translated to 192.0.2.7"], []),
+    ({"before": {"mode": "a1"}, "after": {"cert": "k.pem"}}, "after.cert", ["The file is now k.pem"], ["The file before the change was k.pem"]),
+    # What a value is called
+    ({"tenantId": "t-41", "ticketId": "c-77"}, "tenantId", ["The tenant has the ID t-41"], ["The ticket's ID is t-41"]),
+    ({"hostname": "zorn"}, "hostname", ["The machine is called zorn", "It was logged on zorn"], ["The user who ran it is named zorn"]),
+    ({"region": "eu-9", "database": "db7"}, "region", ["The database is in eu-9"], []),
+    # Flags, however the rest is worded
+    ({"notified": False}, "notified", ["No notification went out"], ["A notification went out to the owner"]),
+    ({"needs_reboot": False}, "needs_reboot", ["No restart is needed"], ["It must be restarted to finish"]),
+    ({"policyMatch": True}, "policyMatch", ["A policy matched it"], ["It matched none of the policies"]),
+    ({"result": "True"}, "result", ["It completed"], ["It failed to complete"]),
+    ({"status": 200}, "status", ["They let the caller in"], ["They turned the caller away"]),
+    ({"status": "Resolved"}, "status", ["It is closed"], ["It is awaiting resolution"]),
+    ({"status": "Queued"}, "status", ["It is waiting in the queue"], []),
+    ({"status": "AUTH_NO_ERROR"}, "status", ["It had no error"], ["It ended in an error"]),
+    ({"note": "Origin header not found"}, "note", ["It had no Origin header"], ["It included an Origin header"]),
+    ({"scheme": "http"}, "scheme", ["It travelled unencrypted"], ["It was encrypted in transit"]),
+    ({"peer": "10.1.2.3"}, "peer", ["It is not routable on the internet"], ["It is publicly routable"]),
     ({"cmd": "nc 192.0.2.7 80"}, None, ["It used port 80.", "It is ten times the usual."], ["It used port 8443."]),
 ]  # fmt: skip
 
@@ -55,7 +90,24 @@ DENIALS = [
     ({"ownerId": "u1"}, ["No reviewer is assigned to the app."], ["No owner is assigned to the app."]),
     ({"hostname": "h1"}, ["The alert omits the user."], ["The alert omits the hostname."]),
     ({"quarantineFolder": "Junk"}, ["It was not opened."], ["It was not quarantined."]),
+    ({"callerIp": "192.0.2.7"}, ["No caller identity is logged."], ["The caller's IP is not recorded.", "It may be fine, and there is no caller IP."]),
+    ({"password": "x1"}, [], ["It tried without supplying a password."]),
+    ({"md5": None, "sha256": "ab" * 32}, ["No MD5 is recorded."], ["No hash is recorded."]),
+    # What is known by its form
+    ({"line": 'op=login ipAddress="192.0.2.7"'}, [], ["It gives no source address."]),
+    ({"dest": "192.0.2.7"}, ["It gives no source address."], ["It gives no IP address."]),
+    ({"tags": ["x.T1059"]}, ["It names no CVE."], ["It maps to no MITRE technique."]),
+    ({"action": "Blocked"}, [], ["The agent took no action against it."]),
+    ({"action": "Logged"}, ["The agent took no action against it."], []),
+    ({"sourceUser": "ana"}, ["The log does not say who approved it."], ["The log does not say who made the change."]),
+    # What only looks like a denial of a field
+    ({"delay": "00:00:00", "query": "-", "transferId": "t1"}, ["There was no delay.", "It had no query.", "Nothing was transferred."], []),
+    ({"device": "pc7", "ip": "192.0.2.7"}, ["It had not seen this device before.", "There was no new device or IP."], ["There was no device."]),
+    ({"resourceId": "r1", "expiry": "weekly"}, ["It changes no resource.", "They changed expiry from never to weekly."], []),
+    ({"spare_key": {"id": "k1"}, "main_key": {"owner": "ana"}}, ["There is no owner for the spare key."], ["There is no owner for the main key."]),
     # What is only unknown
+    ({"user": "n/a"}, ["The alert names no user."], ["Nobody was logged on.", "No user account was involved."]),
+    ({"verdict": None, "exposure": "UnknownExposure"}, ["It has no verdict."], ["It is not exposed."]),
     ({"is_firewall_enabled": "unknown"}, ["The firewall's state is not recorded."], ["Its firewall is turned off."]),
     ({"assignee": None}, ["No assignee is recorded."], ["The case remains unassigned."]),
     ({"lastActivity": None}, ["The request never arrived."], ["The key has never been touched."]),
@@ -107,3 +159,21 @@ def test_a_withheld_text_is_not_copied_into_a_finding():
     verdict = check({**TEXTS, "k": 1}, cite("k", 1, "No backup catalogs were erased"), keys="withheld: [summary]")
     assert codes(verdict) == ["denial_contradicted"]
     assert "spray" not in repr(verdict.model_dump())
+
+
+def test_citing_unknown_supports_only_not_knowing():
+    record = {"site": "UNKNOWN"}
+    assert codes(check(record, cite("site", "UNKNOWN", "The site was not determined"))) == []
+    assert codes(check(record, cite("site", "UNKNOWN", "It was not in the office"))) == ["denial_unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("held", "said", "found"),
+    [
+        ("SSH-2.0-libfoo2_1.10", "It used a libfoo2 client.", []),
+        ("see [db7\\.example\\.org](x)", "The host is db7.example.org.", []),
+        ("acme-org", "It covers acme-org/billing-api.", ["unknown_literal"]),
+    ],
+)
+def test_identifiers_inside_others(held, said, found):
+    assert codes(reason({"text": held}, said)) == found

@@ -88,6 +88,7 @@ def _is_known(literal: Identifier, context: Context) -> bool:
             return True
         return (
             (text.isalnum() and text[0].isalpha() and _holds(known, f"-{text}", "part"))
+            or ("_" in text and _holds(known, f"_{text}", kind))
             or _holds(known, text.replace("-", " "), kind)
             or _holds(known, text.replace("-", "_"), kind)
             or _holds(known, text.replace("-", ""), kind)

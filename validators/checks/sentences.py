@@ -1,6 +1,7 @@
 """No sentence contradicts its own citation, or the record's numbers and roles."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Final
 
 from claimledger.schemas.verdict import Finding
@@ -18,6 +19,7 @@ from claimledger.validators.screen import (
     flows,
     labels,
     members,
+    miscopied,
     polarity,
     siblings,
     states,
@@ -50,7 +52,7 @@ _BY_KIND: Final[dict[str, list[Screen]]] = {
         polarity.contradiction,
         states.contradiction,
         amounts.contradiction,
-        amounts.miscopied,
+        miscopied.contradiction,
         countries.contradiction,
         substitutes.contradiction,
     ],
@@ -70,7 +72,7 @@ def check(context: Context) -> Iterator[Finding]:
                 yield finding_about(None, "sentence_mismatch", f"The reasoning {reason}.")
         elif citation.cites and citation.places:
             cited = context.cited(citation)
-            for screen in _BY_KIND.get(cited.kind, _OTHER_KINDS) + _ABOUT_ANOTHER_FIELD:
+            for screen in chain(_BY_KIND.get(cited.kind, _OTHER_KINDS), _ABOUT_ANOTHER_FIELD):
                 if reason := screen(sentence, cited, context):
                     break
             else:

@@ -9,6 +9,7 @@ from claimledger.validators.denying.outcome import Outcome, contradicted, unsupp
 from claimledger.validators.english.keys import Key
 from claimledger.validators.english.names import name_of
 from claimledger.validators.record.fields import Field, Fields
+from claimledger.validators.record.hidden import revealed
 from claimledger.validators.record.inline import settings_in
 from claimledger.validators.record.presence import Presence, presence
 
@@ -39,7 +40,11 @@ def _is_hash(key: Key, text: str, fit: Fit) -> bool:
 
 def _is_user(key: Key, text: str, fit: Fit) -> bool:
     core = key.name.core or key.concepts - fit.lexicon.groups.wrapper
-    return "user" in key.concepts and core <= fit.lexicon.groups.somebody and "type" not in key.name.concepts
+    return (
+        "user" in key.concepts
+        and core <= fit.lexicon.groups.somebody
+        and key.name.concepts.isdisjoint({"type", "time"})
+    )
 
 
 def _is_measure(key: Key, text: str, fit: Fit) -> bool:
@@ -106,7 +111,7 @@ def _has_blank_user(fields: Fields, fit: Fit) -> bool:
 def _texts(fields: Fields) -> Iterator[tuple[Key, str, Field]]:
     """Each text of the record under its key, and each named value inside one."""
     for field in fields.all[:_MAX_FIELDS]:
-        for text in field.value[:50] if type(field.value) is list else [field.value]:
+        for text in map(revealed, field.value[:50]) if type(field.value) is list else [field.value]:
             if type(text) is str and presence(text) is Presence.SOMETHING:
                 yield field.key, text, field
                 for name, value in settings_in(text):

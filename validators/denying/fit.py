@@ -32,7 +32,7 @@ class Fit:
             self._predicate -= {"send", "share", "deliver"}
         if thing:  # "no owner is assigned" and "not a member of any group" say only that there is none
             self._predicate -= groups.having
-        if len(thing) > 1 and thing[0] in ("call", "flag", "associate", "corresponding", "related"):
+        if len(thing) > 1 and thing[0] in ("call", "flag", "associate", "correspond", "relate"):
             del thing[0]
         if "new" in thing:
             self._predicate -= {"add", "create"}
@@ -62,6 +62,8 @@ class Fit:
         """The name says no more than the denial: `attachments`, `attachmentCount` or `hasAttachment`."""
         denial, groups, name = self.denial, self._groups, field.key.name
         core = name.core or name.concepts
+        if core <= groups.general and "time" in name.concepts - self.said:
+            return False  # `userTime` is no user
         if self.said.isdisjoint(core) or (self.is_inverted and not name.negative and truth(field.value) is None):
             return False
         if truth(field.value) is not None:
@@ -87,7 +89,7 @@ class Fit:
             return False
         concepts = [word.concept for word in name.words]
         head = next((concept for concept in reversed(self.thing) if concept not in groups.wrapper), None)
-        if head not in concepts or not name.concepts.isdisjoint(groups.limit):
+        if head not in concepts or not name.concepts.isdisjoint(groups.limit | {"time"} - self.said):
             return False
         following = set(concepts[concepts.index(head) + 1 :]) - groups.wrapper - self.said
         is_address = following == {"ip"} and head in ("source", "origin", "destination")

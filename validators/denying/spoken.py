@@ -18,7 +18,7 @@ from claimledger.validators.record.places import Place
 from claimledger.validators.record.presence import Presence, presence
 from claimledger.validators.screen.cited import Cited
 
-_KNOWING: Final = frozenset({"know", "recognize", "recognise", "classify", "determine", "identify", "tell", "verdict"})
+_KNOWING: Final = frozenset({"know", "recognize", "classify", "determine", "identify", "tell", "verdict"})
 
 
 def weigh_spoken(denial: Denial, citation: Citation | None, context: Context) -> Outcome | None:
@@ -45,6 +45,8 @@ def weigh_spoken(denial: Denial, citation: Citation | None, context: Context) ->
 def _against_names(denial: Denial, start: Place, context: Context) -> Outcome | None:
     fields = context.fields if start is context.view.root else Fields(start, context.lexicon)
     fit = Fit(denial, context.lexicon)
+    if fit.thing == ["action"] and not denial.of_record:
+        return weigh_by_kind(fit, fields)  # an action of "allow" or "log" is no action
     found = weigh_by_name(fit, fields, context.cited_trails)
     if not found and (broader := fit.broader()).thing != fit.thing:
         found = weigh_against_nulls(fit, fields) or weigh_by_name(fit := broader, fields, context.cited_trails)

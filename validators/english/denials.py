@@ -131,6 +131,8 @@ def _is_pronoun_first(negator: str, after: list[Word]) -> bool:
 def _denies_nothing(texts: list[str], at: int, end: int) -> bool:
     """A comparison, an exception, an open question, or the second half of "neither … nor"."""
     negator, rest = texts[at], texts[at + 1 : end + 1]
+    if negator == "not" and texts[at - 1 : at] == [","] and rest[0] in ("a", "an"):
+        return True  # "an update, not a deletion" says what it was
     if negator in ("never", "none") and texts[at - 1 : at] in (["from"], ["to"]):
         return True  # a setting's value
     if negator == "not" and rest[0] in ("seen", "observed", "previously") and {"before", "previously"} & set(rest):
@@ -157,6 +159,8 @@ def _of_verb(denial: Denial, before: list[Word], negator: str, after: list[Word]
         denial.absolute = denial.absolute or not denial.of_record or rest[0].text in ("a", "an")
         return _of_things(denial, [], rest, sentence)
     said = content(without_setting(after, denial.of_record))
+    if not said and not denial.of_record and after[0].text in ("in", "on"):  # "it was not on the office network"
+        said = content(after)
     denial.predicate = meaningful(said, groups)
     if said and not denial.predicate:
         if said[0].text == "found" and before and before[0].text in ("a", "an"):
@@ -188,8 +192,9 @@ def _of_things(denial: Denial, verbs: list[Word], after: list[Word], sentence: S
         things, predicate = [content(tail[1:])], []
     if not things and denial.absolute:
         things = [[]]
-    if len(things) > 1 and len(things[0]) == 2 and things[0][0].concept in groups.modifier:  # "no new device or IP"
-        things[1:] = [[things[0][0], *thing] for thing in things[1:]]
+    first = things[0][0] if len(things) > 1 and len(things[0]) == 2 else None
+    if first and first.concept in groups.modifier | {"previous", "earlier", "real"}:  # "no new device or IP"
+        things[1:] = [[first, *thing] for thing in things[1:]]
     setting = {word.concept for word in content(tail[len(without_setting(tail, of_record)) :][:4])}
     return [
         Denial(denial.words, thing, predicate, denial.clause, denial.absolute, of_record, setting) for thing in things

@@ -19,6 +19,7 @@ _NAMING: Final = frozenset({"named", "called", "identified", "given", "as", "hos
 _BEING: Final = frozenset({"was", "were", "is", "are", "been", "being", "got"})
 _OPENERS: Final = frozenset({"whose", "he", "she", "it", "they", "the"})
 _PRESENT: Final = frozenset({"listens", "sends", "connects", "comes", "goes"})
+_LANDING: Final = frozenset({"listen", "aim", "direct", "land", "terminate", "impose"})
 _LONGEST: Final = 20
 
 
@@ -109,7 +110,7 @@ def _described(phrase: list[Word], groups: Groups) -> Mention:
     for at, word in enumerate(phrase):
         is_modifier = not nouns or (at + 1 < len(phrase) and _is_noun(phrase[at + 1]) and phrase[at - 1].text == "s")
         if word.kind == "content" and is_modifier and not _is_noun(word) and at + 1 < len(phrase):
-            is_deed = word.concept in groups.issuing or word.concept in groups.serving
+            is_deed = word.concept in groups.issuing or word.concept in groups.serving or phrase[at + 1].text == "user"
             ends = _undergoes(word, groups) if is_past(word) else _does(word, groups) if is_deed else set()
         elif _is_noun(word):
             if not word.text.endswith("ly") and word.text != "one":
@@ -124,7 +125,7 @@ def _by_clause(words: list[Word], groups: Groups) -> set[int]:
     texts = [word.text for word in words]
     if texts[:2] == ["under", "attack"]:
         return {END}
-    if texts[0] in ("behind", "responsible") or texts[1:3] == ["did", "the"] or texts[:1] == ["doing"]:
+    if texts[0] in ("behind", "responsible", "doing") or texts[1:3] == ["did", "the"]:
         return {START}
     if texts[0] == "whose":  # "the user whose key was revoked"
         return _undergoes(words[-1], groups) if is_past(words[-1]) else set()
@@ -153,7 +154,7 @@ def _after_link(before: list[Word], groups: Groups) -> set[int]:
         is_reply = not said.isdisjoint(groups.answering)
         return {END} if verbs and verbs[-1].concept in groups.directing and not is_reply else set()
     if link in ("at", "on", "of"):
-        return {END} if verbs and verbs[-1].concept in ("listen", "aim", "direct", "land", "terminate") else set()
+        return {END} if verbs and verbs[-1].concept in _LANDING else set()
     return {END} if verbs and before[-1] is verbs[-1] and verbs[-1].concept in groups.reaching else set()
 
 

@@ -13,6 +13,7 @@ _PART: Final = re.compile(
     r"(?i:2fa|2sv|sha256|sha1|md5|ipv[46])|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W\d_A-Za-z]+"
 )
 _PADDING: Final = GRAMMAR["padding"]
+_SHORTENED: Final = {"ppid": ["parent", "pid"], "cpid": ["child", "pid"]}
 _NEGATING: Final = frozenset({"no", "not", "non", "without", "never"})
 
 
@@ -56,6 +57,8 @@ def _words_in(part: str, lexicon: Lexicon) -> list[Word]:
 
 def _unglued(part: str, lexicon: Lexicon) -> list[str]:
     """`filecontenthash` as its three words, when each is a known one."""
+    if part in _SHORTENED:
+        return _SHORTENED[part]
     if not 5 <= len(part) <= 30 or lexicon.knows(lexicon.word(part).stem):
         return [part]
     for at in range(len(part) - 2, 1, -1):

@@ -11,18 +11,8 @@ _PAST: Final = frozenset(
     | {"went", "wrote", "written", "taken", "done", "put", "began", "withdrawn", "stolen", "hit", "run"}
 )
 _PHRASAL: Final = frozenset(
-    {
-        "turn on",
-        "turn off",
-        "logout",
-        "lock out",
-        "shut down",
-        "turn down",
-        "roll back",
-        "carry out",
-        "take off",
-        "take out",
-    }
+    {"turn on", "turn off", "logout", "lock out", "shut down", "turn down", "roll back"}
+    | {"carry out", "take off", "take out"}
 )
 _BEING: Final = frozenset({"was", "were", "is", "are", "been", "being", "got"})
 _TOWARDS: Final = frozenset({"to", "at", "for", "on", "with", "against", "towards", "toward", "onto"})

@@ -33,7 +33,7 @@ def presence(value: Any) -> Presence:
         if all_switched_off(value):
             return Presence.NOTHING
         text = value.strip().lower().replace("_", " ")
-        if text[:1] == "0" and not text.strip("0:.-"):  # a duration, an address or an id of all zeros
+        if text[:1] == "0" and not text.strip("0:-"):  # a duration or an id of all zeros
             return Presence.NOTHING
         return Presence.NOTHING if text in _EMPTY else Presence.UNKNOWN if text in _UNKNOWN else Presence.SOMETHING
     if type(value) is dict:

@@ -1,7 +1,6 @@
 """A number in any sentence, against what the record says of the thing that it counts or names."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
@@ -74,6 +73,8 @@ class Counts:
                 found.append(each)
         decisive = [each for each in found if each.decisive]
         if len(decisive) > 1 and quantity.fits(sum(each.amount for each in decisive), decisive[0].unit):
+            return None
+        if quantity.after and not quantity.unit and self._is_total(quantity):
             return None
         is_written = self._context.known.holds_number(quantity.amount)
         if quantity.unit and quantity.unit[0] == "time":
@@ -171,11 +172,11 @@ class Counts:
 
     def _is_total(self, quantity: Quantity) -> bool:
         """The sum of fields whose names differ only in their roles, such as the packets each way."""
-        totals: Counter[frozenset[str]] = Counter()
+        alike: dict[frozenset[str], list[int]] = {}
         for field in self._context.fields.all[:2000]:
-            if type(field.value) is int:
-                totals[field.key.name.neutral] += field.value
-        return quantity.amount in totals.values()
+            if type(field.value) is int and field.value and not field.hiding:
+                alike.setdefault(field.key.name.neutral, []).append(field.value)
+        return any(len(amounts) > 1 and sum(amounts) == quantity.amount for amounts in alike.values())
 
     def _needs_source(self, quantity: Quantity) -> bool:
         """As in "ten failed attempts", when the record has no ten and no ten of anything."""
@@ -202,8 +203,6 @@ class Counts:
         if quantity.form == "digits" and context.lexicon.groups.countable.isdisjoint(quantity.after):
             return False
         if context.view.hides or quantity.text in context.known.text or self._is_any_field(quantity):
-            return False
-        if self._is_total(quantity):
             return False
         sizes = [
             len(f.value) if type(f.value) is list else f.value.count(",") + 1

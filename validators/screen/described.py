@@ -3,6 +3,7 @@
 from typing import Final
 
 from claimledger.validators.context import Context
+from claimledger.validators.english.mentions import Mention
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.record.fields import Field
 from claimledger.validators.screen.cited import Cited, kind_of
@@ -10,35 +11,22 @@ from claimledger.validators.screen.labels import is_other_kind, kin_of
 from claimledger.validators.screen.rivals import describe, is_true_too, may_report
 
 _MAX_FIELDS: Final = 300
+_ANYTHING: Final = frozenset({"object", "target", "resource", "entity"})
 _CODES: Final = frozenset({"id", "uuid", "guid", "uid", "identifier"})
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
-    mention = cited.mention_in(sentence)
-    if not mention or not mention.nouns or (cited.kind == "text" and not mention.is_defined and not sentence.notable):
+    mention, groups = cited.mention_in(sentence), context.lexicon.groups
+    things = [noun for noun in mention.nouns if noun.concept not in groups.wrapper] if mention else []
+    things = [noun for noun in things if noun.concept not in _CODES]
+    if not mention or not things:
         return None
-    if cited.kind in ("ip", "address") and mention.ends == {cited.key.end}:
+    head = things[-1].concept
+    if not _is_naming(mention, head, sentence, cited) or _suits(head, sentence, cited):
         return None
-    lexicon, groups = context.lexicon, context.lexicon.groups
-    said = {noun.concept for noun in mention.nouns}
-    things = [
-        noun.concept for noun in mention.nouns if noun.concept not in groups.wrapper and noun.concept not in _CODES
-    ]
-    if not things or things[-1] in cited.concepts or things[-1] in groups.loose:
-        return None
-    if not cited.name.concepts.isdisjoint({"object", "target", "resource", "entity"}):
-        return None  # it may be anything
-    head, kin = things[-1], kin_of(things[-1], lexicon)
-    if not kin.isdisjoint(cited.concepts) or head in str(cited.place.path).lower() or head in str(cited.value).lower():
-        return None
-    if any(not lexicon.hinted.get(concept, set()).isdisjoint(cited.concepts) for concept in sentence.concepts):
-        return None
-    if (type(cited.place.trail[-1]) is int and not mention.is_defined) or _is_of_end(head, cited, context):
-        return None
-    if not cited.name.concepts.isdisjoint(_CODES) and not mention.is_defined:
-        return None  # "technique T1595" is the technique's id
     if mention.is_defined and cited.kind == "text" and is_other_kind(head, cited, context):
-        return f"calls it a {next(noun.text for noun in mention.nouns if noun.concept == head)}"
+        return f"calls it a {things[-1].text}"
+    said = {noun.concept for noun in mention.nouns}
     shared = (sentence.concepts & cited.name.core) - groups.general
     found = None
     for field in context.fields.all[:_MAX_FIELDS]:
@@ -46,16 +34,35 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
             continue
         if is_true_too(sentence, cited, field.value):
             return None
-        core = field.key.name.core - _CODES
-        if head in field.key.name.concepts and field.key.name.neutral & core <= said and shared <= field.key.concepts:
+        name = field.key.name
+        if head in name.concepts and (name.neutral & name.core) - _CODES <= said and shared <= field.key.concepts:
             found = found or field
     return describe(found, sentence, cited, context) if found else None
 
 
-def _is_of_end(noun: str, cited: Cited, context: Context) -> bool:
-    """A recipient is a recipient, whether its field says so or only `to`."""
-    groups = context.lexicon.groups
-    return cited.key.end is not None and noun in (groups.starter, groups.ender)[cited.key.end]
+def _is_naming(mention: Mention, head: str, sentence: Sentence, cited: Cited) -> bool:
+    """Whether the noun says what the value is, closely enough to hold the sentence to it."""
+    is_id = not _CODES.isdisjoint(cited.name.concepts)
+    if head in sentence.lexicon.groups.loose:
+        says_id = any(noun.concept in _CODES for noun in mention.nouns)
+        return mention.is_defined and is_id and says_id and bool(cited.name.core - _CODES)
+    if cited.kind in ("ip", "address") and mention.ends == {cited.key.end}:
+        return False
+    is_member = type(cited.place.trail[-1]) is int
+    return mention.is_defined or not (is_id or is_member or (cited.kind == "text" and not sentence.notable))
+
+
+def _suits(noun: str, sentence: Sentence, cited: Cited) -> bool:
+    """Whether the cited field may be such a thing: by its path, its value, its end of the act, or a hint."""
+    lexicon, end = sentence.lexicon, cited.key.end
+    return (
+        noun in cited.concepts
+        or not _ANYTHING.isdisjoint(cited.name.concepts)
+        or not kin_of(noun, lexicon).isdisjoint(cited.concepts)
+        or noun in f"{cited.place.path} {cited.value}".lower()
+        or (end is not None and noun in (lexicon.groups.starter, lexicon.groups.ender)[end])
+        or any(not cited.concepts.isdisjoint(lexicon.hinted.get(concept, ())) for concept in sentence.concepts)
+    )
 
 
 def _is_like(field: Field, cited: Cited, said: set[str]) -> bool:

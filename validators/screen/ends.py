@@ -8,7 +8,7 @@ from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.record.fields import Field
 from claimledger.validators.record.values import number
 from claimledger.validators.screen.cited import Cited, kind_of
-from claimledger.validators.screen.rivals import describe
+from claimledger.validators.screen.rivals import describe, may_report
 
 _MAX_FIELDS: Final = 500
 _WRONG: Final = {START: "makes it the one who acts", END: "makes it the one acted on"}
@@ -25,7 +25,7 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
         return None
     (said,) = ends
     value = cited.spelling
-    shown = [field for field in context.fields.all[:_MAX_FIELDS] if not field.hiding]
+    shown = [field for field in context.fields.all[:_MAX_FIELDS] if may_report(field)]
     if any(_may_be_at(said, field) and _holds(field, value) for field in shown):
         return None  # it is at both ends, as when someone changes their own account
     if own is not None:

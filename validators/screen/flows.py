@@ -32,6 +32,6 @@ def agreement(sentence: Sentence, cited: Cited) -> bool | None:
     lead = [word.concept for word in sentence.words[:start] if word.kind == "content"]
     if not groups.answering.isdisjoint(clause):
         return is_answer
-    if lead[-1:] == ["send"] and lead[:-1] and lead[-2] in groups.starter | groups.ender:
+    if lead[-1:] in (["send"], ["upload"]) and lead[:-1] and lead[-2] in groups.starter | groups.ender:
         return is_answer == (lead[-2] in groups.ender)
     return None

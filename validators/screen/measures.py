@@ -22,7 +22,6 @@ _STAMP: Final = re.compile(
     r"[0-9]{4}-[0-9]{2}-[0-9]{2}[t ][0-9]{2}:[0-9]{2}:[0-9]{2}|(?<![\w.])[12][0-9]{9}(?:[0-9]{3}){0,3}(?!\w)"
 )
 _TIMESTAMP_WORDS: Final = frozenset({"time", "timestamp", "date", "ts", "created", "seen"})
-_IMPLIED: Final = {"ttl": "second"}
 _MAX_KEPT: Final = 2000
 _MAX_STAMPS: Final = 60
 
@@ -42,8 +41,8 @@ def measure(value: Any, name: Name | None = None) -> Measure | None:
         return None
     if units and units[-1][0] == "share" and 0 < amount < 1:
         return float(amount), None  # a `pct` below 1 is as often a fraction
-    if not units and (implied := next((_IMPLIED[word] for word in words if word in _IMPLIED), None)):
-        return float(amount), unit_of(implied)
+    if not units and "ttl" in words:
+        return float(amount), unit_of("second")
     return float(amount), units[-1] if units else None
 
 

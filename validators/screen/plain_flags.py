@@ -1,13 +1,15 @@
 """The plainest ways to oppose a flag, whatever the sentence's other words: no "no" at all, or one aimed at its name."""
 
+from typing import Final
+
 from claimledger.validators.english.groups import Groups
 from claimledger.validators.english.lists import GRAMMAR
 from claimledger.validators.english.names import Name
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.english.words import HEDGE, NEGATION, Word
 
-_LACKING = GRAMMAR["lacking"]
-_NEEDING = frozenset({"must", "need", "needs"})
+_LACKING: Final = GRAMMAR["lacking"]
+_NEEDING: Final = frozenset({"must", "need", "needs"})
 
 
 def plainly_opposes(sentence: Sentence, name: Name, flag: bool) -> bool:
@@ -24,10 +26,10 @@ def plainly_opposes(sentence: Sentence, name: Name, flag: bool) -> bool:
         return False
     if any(word.states and word.concept not in GRAMMAR["weak_state"] for word in unsaid):
         return False  # "it was remediated" does not speak to `autoRemediated`
-    others = [word for at, word in enumerate(sentence.words) if at not in echoes]
+    others = [word for word in sentence.words if not any(_echoes(word, own, sentence) for own in echoed)]
     if flag:
         return _is_turned(sentence, echoes, others)
-    return not sentence.marks & NEGATION and not any(_may_say_no(word, words, groups) for word in others)
+    return not sentence.marks & NEGATION and not any(may_say_no(word, words, groups) for word in others)
 
 
 def _echoes(said: Word, word: Word, sentence: Sentence) -> bool:
@@ -40,7 +42,8 @@ def _echoes(said: Word, word: Word, sentence: Sentence) -> bool:
     return len(said.stem) >= 5 and said.stem[:shared] == word.stem[:shared] and not said.states
 
 
-def _may_say_no(word: Word, name: list[Word], groups: Groups) -> bool:
+def may_say_no(word: Word, name: list[Word], groups: Groups) -> bool:
+    """Whether a word, though no negator, could turn what a sentence says of `name`."""
     if word.marks & HEDGE:
         return word.text not in _NEEDING and word.text != "can"
     if word.text in _LACKING or word.kind in ("quotation", "boundary", "number") or word.concept in ("try", "attempt"):
@@ -58,6 +61,6 @@ def _is_turned(sentence: Sentence, echoes: list[int], others: list[Word]) -> boo
     if len(negators) + len(turning) != 1:
         return False
     if turning:
-        return not any(word.states.keys() & turning[0].states.keys() for at in echoes for word in [sentence.words[at]])
+        return all(sentence.words[at].states.keys().isdisjoint(turning[0].states) for at in echoes)
     is_plain = negators[0].text in ("no", "not", "never", "none") and not any(1 in w.states.values() for w in others)
     return is_plain and sentence.negated[echoes[-1]]

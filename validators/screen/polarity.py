@@ -17,7 +17,9 @@ from claimledger.validators.screen.plain_flags import plainly_opposes
 OPPOSITE: Final = "says the opposite"
 _POINTING: Final = GRAMMAR["pointing"]
 _UNNAMED: Final = frozenset({"new"})
-_FLAG_KEY: Final = re.compile(r"(?:is|has|.*(?:Is|Has))[A-Z_]|.*(?:[eE]nabled|[sS]uccess)\Z")
+_FLAG_KEY: Final = re.compile(
+    r"(?:is|has|.*(?:Is|Has))[A-Z_]|.*(?:[eE]nabled|[sS]uccess|[vV]alid|[aA]ctive|[sS]igned)\Z"
+)
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
@@ -25,6 +27,8 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
         return None
     flag = flag_of(cited)
     if (flag is None and presence(cited.value) is Presence.SOMETHING) or _only_points(sentence, cited):
+        return None
+    if flag is not None and str(cited.value).lower() in sentence.concepts & {"positive", "negative"}:
         return None
     if flag is not None and cited.name.core <= context.lexicon.groups.verdict | _UNNAMED and cited.name.words:
         return OPPOSITE if _opposes_bare(sentence, cited, flag) or opposes(sentence, cited.name, flag) else None

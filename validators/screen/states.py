@@ -1,31 +1,28 @@
 """The sentence names another state than the cited value: "was allowed", citing `BLOCK` or status 403."""
 
-import ipaddress
 import re
-from functools import lru_cache, partial
-from itertools import pairwise
+from functools import lru_cache
 from typing import Any, Final
 
 from claimledger.validators.context import Context
 from claimledger.validators.english.lexicon import Lexicon
 from claimledger.validators.english.sentences import Sentence
 from claimledger.validators.english.stance import has_doubt, is_denied, stances
+from claimledger.validators.english.voice import is_past
 from claimledger.validators.english.words import NEGATION, STATE, Word
 from claimledger.validators.json_text import embedded
-from claimledger.validators.record.presence import Presence, all_switched_off, presence, truth
-from claimledger.validators.record.values import number
+from claimledger.validators.record.presence import all_switched_off, truth
 from claimledger.validators.screen.cited import Cited
+from claimledger.validators.screen.implied import implied_state, wrong_level
+from claimledger.validators.screen.plain_flags import may_say_no
 from claimledger.validators.screen.polarity import OPPOSITE
 
 _LONGEST: Final = 400
 _JOINT: Final = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_/:=\"{}\[\]<>]|\.(?=\w)")
 _NON: Final = re.compile(r"\bnon ", re.IGNORECASE)
-_PRIVATE: Final = [ipaddress.ip_network(block) for block in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
-_IP: Final = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,3}){3})(?::[0-9]+)?")
+_GLUED_NO: Final = re.compile(r"\ANO(?=ERROR|MATCH|DATA)")
 _ORIGINS: Final = frozenset({"come", "make", "perform", "originate"})
-_SECURED: Final = {"tls": "encrypted", "ssl": "encrypted", "https": "encrypted", "http": "unencrypted"}
 _FAMILY: Final = re.compile(r"\b[1-5]xx\b")
-_REACHES: Final = frozenset({"internal", "external", "public", "private"})
 
 
 def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | None:
@@ -42,10 +39,10 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
             return OPPOSITE
     elif cited.kind == "text" and not cited.quote and cited.value.lower() in sentence.lowered:
         return None
-    if implied := _implied_state(sentence, cited):
+    if implied := implied_state(sentence, cited):
         state = lexicon.word(implied)
         return OPPOSITE if stances(sentence, state, not state.negative) == {False} else None
-    if level := _wrong_level(sentence, cited):
+    if level := wrong_level(sentence, cited):
         return f'says "{level}"'
     recorded = _read_cited(cited, lexicon)
     if recorded is None:
@@ -53,15 +50,24 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
     if _repeats(sentence, recorded) or recorded.texts[:1] == ["unknown"]:
         return None
     if (missing := _missing_thing(recorded)) is not None:
-        return (
-            OPPOSITE
-            if missing <= sentence.concepts and not any(map(partial(has_doubt, sentence), sentence.positions(missing)))
-            else None
-        )
-    if opinion(sentence, recorded, cited.concepts) is False:
+        is_doubted = any(has_doubt(sentence, at) for at in sentence.positions(missing))
+        return OPPOSITE if missing <= sentence.concepts and not is_doubted else None
+    agrees = opinion(sentence, recorded, cited.concepts)
+    if agrees is False or (agrees is None and _ignores_refusal(sentence, recorded)):
         return OPPOSITE
     other = _alternative(sentence, recorded, cited)
     return f'says "{other.text}"' if other else None
+
+
+def _ignores_refusal(sentence: Sentence, recorded: Sentence) -> bool:
+    """The value is "failed" or "disabled" and no more, and the sentence tells of something done, with no "no" in it."""
+    if [word.concept for word in recorded.words] not in (["fail"], ["disable"]) or recorded.negated[0]:
+        return False
+    words, groups = sentence.words, sentence.lexicon.groups
+    is_told = "now" in sentence.concepts or any(is_past(w) and w.concept not in groups.recording for w in words)
+    is_adverse = any(1 in word.states.values() and word.concept not in groups.changing for word in words)
+    says_no = sentence.marks & NEGATION or is_adverse or any(may_say_no(w, recorded.words, groups) for w in words)
+    return is_told and not says_no
 
 
 def _repeats(sentence: Sentence, recorded: Sentence) -> bool:
@@ -69,7 +75,8 @@ def _repeats(sentence: Sentence, recorded: Sentence) -> bool:
     if " ".join(recorded.texts) in sentence.lowered and not (sentence.marks ^ recorded.marks) & NEGATION:
         return True
     shared = [word for word in recorded.words if word.kind == "content" and word.concept in sentence.concepts]
-    return bool(sentence.marks & recorded.marks & NEGATION) and len(shared) > 1
+    says_no = sentence.marks & NEGATION or "fail" in sentence.concepts
+    return bool(says_no and recorded.marks & NEGATION) and len(shared) > 1
 
 
 def _missing_thing(recorded: Sentence) -> set[str] | None:
@@ -100,7 +107,7 @@ def read_text(text: str, lexicon: Lexicon) -> Sentence:
 
 
 def _read(text: str, lexicon: Lexicon) -> Sentence:
-    return Sentence(_NON.sub("non-", _JOINT.sub(" ", text)).strip() or "-", lexicon)
+    return Sentence(_NON.sub("non-", _JOINT.sub(" ", _GLUED_NO.sub("NO ", text))).strip() or "-", lexicon)
 
 
 _read_code: Final = lru_cache(maxsize=20_000)(_read)
@@ -157,52 +164,6 @@ def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str])
         ):
             return False
     return None
-
-
-def _implied_state(sentence: Sentence, cited: Cited) -> str | None:
-    """What a code or an address says without words."""
-    names, value = cited.name.concepts, cited.value
-    if (
-        type(value) is str
-        and not names.isdisjoint({"protocol", "scheme", "channel"})
-        and (secured := _SECURED.get(value[:5].lower().rstrip("v 1")))
-    ):
-        return secured
-    if type(value) is list and len(value) == 1:
-        value = value[0]
-    if type(value) is str and value[:1].isdigit() and (address := _IP.fullmatch(value)):
-        return _reach(address[1]) if _describes_address(sentence) else None
-    if "error" in names and names <= {"error", "code", "message", "status", "number"} and type(value) in (str, int):
-        return "fail" if presence(value) is Presence.SOMETHING else "success" if value in (0, "0") else None
-    if "exit" in names and names <= {"exit", "code", "status", "process"} and type(value) is int:
-        return "fail" if value else "success"
-    if not names.isdisjoint({"status", "response", "http"}) and len(code := str(value)) == 3 and code.isdigit():
-        return {"2": "success", "4": "reject", "5": "fail"}.get(code[0])
-    return None
-
-
-def _wrong_level(sentence: Sentence, cited: Cited) -> str | None:
-    """Whatever the scale of a score, 0 is not high and 80 is not low."""
-    if cited.name.concepts.isdisjoint({"score", "confidence", "certainty"}) or (score := number(cited.value)) is None:
-        return None
-    wrong = "high" if score == 0 else "low" if 70 <= score <= 100 else ""
-    levels = {word.text for at, word in enumerate(sentence.words) if word.alternatives and not sentence.negated[at]}
-    return wrong if levels == {wrong} else None
-
-
-def _describes_address(sentence: Sentence) -> bool:
-    """As in "an internal address", "the IP is public", "from the internet"; not "the internal portal"."""
-    words = [word.concept for word in sentence.words if word.kind == "content" and word.concept != "internet"]
-    is_named = any(not _REACHES.isdisjoint(pair) and ("ip" in pair or "address" in pair) for pair in pairwise(words))
-    return is_named or "from the internet" in sentence.text or "routable" in sentence.texts
-
-
-def _reach(text: str) -> str | None:
-    try:
-        address = ipaddress.ip_address(text)
-    except ValueError:
-        return None
-    return "private" if any(address in block for block in _PRIVATE) else "external" if address.is_global else None
 
 
 def _alternative(sentence: Sentence, recorded: Sentence, cited: Cited) -> Word | None:

@@ -114,11 +114,8 @@ def _is_stated(specific: frozenset[str], sentence: Sentence) -> bool:
 
 def _opposed_outcome(sentence: Sentence, context: Context) -> Field | None:
     groups = context.lexicon.groups
-    if any(
-        str(field.value) in _HTTP_FAILURES
-        for field in context.fields.named_with({"status"})
-        if type(field.value) is not dict
-    ):
+    codes = [field.value for field in context.fields.named_with({"status"}) if not field.hiding]
+    if any(type(code) in (int, str) and str(code) in _HTTP_FAILURES for code in codes):
         return None  # "Success" beside a 403 says only that the call was handled
     opposed = None
     for field in context.fields.coded[:_MAX_FIELDS] if sentence.marks & STATE else ():
@@ -126,6 +123,12 @@ def _opposed_outcome(sentence: Sentence, context: Context) -> Field | None:
             agrees = states.opinion(sentence, value, frozenset())
             if agrees or field.hiding:
                 return None
-            if agrees is False:
+            if agrees is False and not _has_object(sentence):
                 opposed = opposed or field
     return opposed
+
+
+def _has_object(sentence: Sentence) -> bool:
+    """In "the role is denied all access", the outcome is not the event's."""
+    places = sentence.positions(sentence.lexicon.groups.outcome)
+    return all(sentence.texts[at + 1 : at + 2] in (["all"], ["any"], ["access"]) for at in places) and bool(places)
