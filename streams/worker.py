@@ -5,11 +5,13 @@ from typing import Final
 
 from claimledger.streams.engine import recovery
 from claimledger.streams.engine.agent import Agent
-from claimledger.streams.engine.store import redis_outages
+from claimledger.streams.engine.runner import active_key
+from claimledger.streams.engine.store import connect, redis_outages
 from claimledger.streams.join.agent import Join
 from claimledger.streams.kafka import Broker
 from claimledger.streams.reconcile.agent import Reconciler
 from claimledger.streams.review.agent import Reviews
+from claimledger.streams.settings import Settings
 
 AGENTS: Final[tuple[type[Agent], ...]] = (Join, Reconciler, Reviews)
 
@@ -31,6 +33,15 @@ def rebuild(broker: Broker, progress: Callable[[str], None] = lambda _: None) ->
                 recovery.rebuild(agent, force=True, progress=lambda name=kind.name: progress(name))  # type: ignore[misc]
         finally:
             agent.close()
+
+
+def any_running(settings: Settings) -> bool:
+    """Whether a worker holds a lease, as one always does while any runs. A killed worker's lasts a few seconds.
+
+    Kafka is not asked: librdkafka aborts the process when a request to describe a group times out in an outage.
+    """
+    with redis_outages(), connect(settings) as redis:
+        return bool(redis.exists(*(active_key(settings, kind.name) for kind in AGENTS if not kind.shared)))
 
 
 def left_to_replay(broker: Broker) -> int:

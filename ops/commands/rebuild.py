@@ -60,7 +60,7 @@ def _rebuild_redis(broker: Broker) -> None:
     with progress("Redis: loading what was published", None):
         worker.rebuild(broker)
     left = total = worker.left_to_replay(broker)
-    give_up = time.monotonic() + _PATIENCE_SECONDS if _workers_run(broker) else 0
+    give_up = time.monotonic() + _PATIENCE_SECONDS if worker.any_running(broker.settings) else 0
     with progress("Redis: the workers are replaying", total) as update:
         while left and time.monotonic() < give_up:
             time.sleep(0.3)
@@ -71,12 +71,6 @@ def _rebuild_redis(broker: Broker) -> None:
         say(f"Redis: what was published is loaded. The next worker to run replays {counted(left, 'event')}.")
     else:
         say("Redis is rebuilt.")
-
-
-def _workers_run(broker: Broker) -> bool:
-    with broker.asking():
-        (group,) = broker.admin.describe_consumer_groups([broker.full_name("join")], request_timeout=10).values()
-        return group.exception() is None and bool(group.result().members)
 
 
 def _rebuild_ledger(ledger: "ApiClient | Backend", broker: Broker) -> None:

@@ -18,11 +18,17 @@ from claimledger.streams.engine.caution import Caution
 from claimledger.streams.engine.lease import Lease
 from claimledger.streams.engine.store import OutOfStepError, field_of, redis_outages
 from claimledger.streams.kafka import Message, Offsets, Partition, Reader, Sender
+from claimledger.streams.settings import Settings
 
 log = logging.getLogger(__name__)
 
 _TICK_SECONDS: Final = 0.5
 _RETRY_SECONDS: Final = 0.5
+
+
+def active_key(settings: Settings, agent: str) -> str:
+    """The lease of an agent whose partitions are not shared."""
+    return f"{settings.prefix}active:{agent}"
 
 
 class Entry(NamedTuple):
@@ -49,7 +55,7 @@ class Runner:
         self._store = agent.store
         self._reader = Reader(agent.broker, agent.name)
         self._sender = Sender(agent.broker)
-        self._lease = Lease(self._store.redis, f"{agent.settings.prefix}active:{agent.name}")
+        self._lease = Lease(self._store.redis, active_key(agent.settings, agent.name))
         self._rebalances = 0
         self._standing_by = False
         self._next_tick = 0.0

@@ -146,6 +146,17 @@ def test_retention_that_has_removed_what_a_rebuild_needs_is_named(own_wire):
     assert worker.retention_gaps(wire.broker) == ["records:0"]
 
 
+def test_redis_alone_tells_whether_workers_run(own_wire):
+    wire = own_wire()
+    without_kafka = wire.settings.model_copy(update={"kafka": None})
+    assert not worker.any_running(without_kafka)
+    with working(wire):
+        settle(wire)
+        worker.rebuild(wire.broker)
+        assert worker.any_running(without_kafka)
+    assert not worker.any_running(without_kafka)
+
+
 def test_our_own_exception_is_that_pairs_finding(own_wire, monkeypatch):
     verify_pair = verdicts.verify_pair
 
