@@ -32,7 +32,7 @@ def is_true_too(sentence: Sentence, cited: Cited, value: Any) -> bool:
 
 def describe(rival: Field, sentence: Sentence, cited: Cited, context: Context) -> str | None:
     """None when the value has its right role after all, as in "the client connected to port 443"."""
-    if cited.place.path.lower() in sentence.lowered and len(cited.place.trail) > 1:
+    if cited.place.path.lower() in sentence.lowered and not cited.place.path.isalpha():
         return None
     mention = cited.mention_in(sentence)
     if agreement(sentence, cited) or (mention and mention.ends == {cited.key.end} != {rival.key.end}):
