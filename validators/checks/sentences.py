@@ -72,7 +72,8 @@ def check(context: Context) -> Iterator[Finding]:
                 yield finding_about(None, "sentence_mismatch", f"The reasoning {reason}.")
         elif citation.cites and citation.places:
             cited = context.cited(citation)
-            for screen in chain(_BY_KIND.get(cited.kind, _OTHER_KINDS), _ABOUT_ANOTHER_FIELD):
+            rivals = () if cited.value is None else _ABOUT_ANOTHER_FIELD
+            for screen in chain(_BY_KIND.get(cited.kind, _OTHER_KINDS), rivals):
                 if reason := screen(sentence, cited, context):
                     break
             else:

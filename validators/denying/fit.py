@@ -76,6 +76,8 @@ class Fit:
             return False
         if not (denial.absolute or denial.of_record or field.value is None or self._is_dated(field)):
             return False
+        if "id" in name.concepts and [word.concept for word in denial.thing[-1:]] == ["name"]:
+            return False
         if "id" in name.concepts and all(word.text.endswith("ed") for word in denial.thing):
             return False  # a `transferId` does not show that anything was transferred
         if denial.of_record and not denial.absolute and not name.concepts.isdisjoint(groups.counting - self.said):
@@ -86,6 +88,8 @@ class Fit:
         """What the field holds is one of the things denied: `externalRecipients`, or `linkDomain` for "no links"."""
         denial, groups, name = self.denial, self._groups, field.key.name
         if not self.thing or not (denial.absolute or denial.of_record) or name.negative or self.is_inverted:
+            return False
+        if "id" in name.concepts and denial.thing[-1].concept == "name":
             return False
         concepts = [word.concept for word in name.words]
         head = next((concept for concept in reversed(self.thing) if concept not in groups.wrapper), None)
@@ -127,7 +131,7 @@ class Fit:
         if not self.denial.absolute or self.is_inverted or not self.thing:
             return []
         needed = self._needed - self._groups.general - self._groups.optional - {"permission"}
-        if not needed or len(needed) > 4:
+        if needed.isdisjoint(self.thing) or len(needed) > 4:
             return []
         # A word's first letters are in any value that has the word, unless by a synonym.
         start = max(
@@ -181,7 +185,8 @@ class Fit:
         met = {c for c in about if c in said or not hints.isdisjoint(self.lexicon.related.get(c, ()))}
         head = self.thing[-1] if len(self.thing) > 1 else ""
         is_modifier = head and head not in groups.vague | groups.general | groups.wrapper | field.key.concepts
-        if is_modifier and met < about and met <= set(self.thing[:-1]):
+        is_hinted = met.isdisjoint(said) and not hints.isdisjoint(self.thing[:-1]) and head not in self.lexicon.hinting
+        if is_modifier and (is_hinted or (met < about and met <= set(self.thing[:-1]))):
             return set(), 0.0  # "no admin rights" is not about `adminOverride`
         return met, len(met) / len(about) if about else 0.0
 
@@ -190,7 +195,8 @@ class Fit:
         rest = self._needed - field.key.concepts
         if self.elsewhere and not self.elsewhere <= field.key.concepts:
             return False
-        if len(self.thing) > 1 and self.lexicon.role("destination") not in field.key.roles.items():
+        is_plain = type(field.value) is not dict and self.lexicon.role("destination") not in field.key.roles.items()
+        if len(self.thing) > 1 and is_plain:
             rest -= self._groups.optional
         return not rest or (bool(self.thing) and rest <= self._value_concepts(field))
 

@@ -84,7 +84,7 @@ def _after_negator(sentence: Sentence, at: int) -> list[Denial]:
         return [Denial([*thing, words[at]], thing, [], {word.concept for word in thing}, True, False)] if thing else []
     if negator == "not" and (asked := _unanswered(sentence, at)):
         return asked
-    if not after or _denies_nothing(texts, at, span.stop) or _is_pronoun_first(negator, after):
+    if not after or _denies_nothing(texts, at, span.stop) or _presumes_things(negator, after):
         return []
     spoken = words[at if negator in _ABSENCE and negator != "never" else span.start : span.stop]
     for position, word in enumerate(after):
@@ -123,15 +123,18 @@ def _unanswered(sentence: Sentence, at: int) -> list[Denial]:
     return [Denial(words[at : at + 3] + thing, thing, [], {word.concept for word in thing}, False, True)]
 
 
-def _is_pronoun_first(negator: str, after: list[Word]) -> bool:
-    """In "neither it nor the bucket is public", both are there."""
-    return negator == "neither" and after[0].text in ("it", "he", "she", "they", "this")
+def _presumes_things(negator: str, after: list[Word]) -> bool:
+    """In "neither it nor the bucket is public" and "it does not show the key being used", the things are there."""
+    texts = [word.text for word in after]
+    if negator == "neither":
+        return texts[0] in ("it", "he", "she", "they", "this", "the") and not {"is", "was"}.isdisjoint(texts)
+    return negator == "not" and "being" in texts and "the" in texts[: texts.index("being")]
 
 
 def _denies_nothing(texts: list[str], at: int, end: int) -> bool:
     """A comparison, an exception, an open question, or the second half of "neither … nor"."""
     negator, rest = texts[at], texts[at + 1 : end + 1]
-    if negator == "not" and texts[at - 1 : at] == [","] and rest[0] in ("a", "an"):
+    if negator == "not" and texts[at - 1 : at] in ([","], ["and"]) and rest[0] in ("a", "an", "the", "as", "from"):
         return True  # "an update, not a deletion" says what it was
     if negator in ("never", "none") and texts[at - 1 : at] in (["from"], ["to"]):
         return True  # a setting's value
@@ -193,7 +196,13 @@ def _of_things(denial: Denial, verbs: list[Word], after: list[Word], sentence: S
     if not things and denial.absolute:
         things = [[]]
     first = things[0][0] if len(things) > 1 and len(things[0]) == 2 else None
-    if first and first.concept in groups.modifier | {"previous", "earlier", "real"}:  # "no new device or IP"
+    if first and first.concept in groups.modifier | {
+        "previous",
+        "earlier",
+        "real",
+        "suspicious",
+        "malicious",
+    }:  # "no new device or IP"
         things[1:] = [[first, *thing] for thing in things[1:]]
     setting = {word.concept for word in content(tail[len(without_setting(tail, of_record)) :][:4])}
     return [

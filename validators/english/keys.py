@@ -65,6 +65,8 @@ def _is_plain_user(path: frozenset[str], lexicon: Lexicon) -> bool:
 def _end(name: Name, lexicon: Lexicon, inherited: int | None) -> int | None:
     if not name.concepts.isdisjoint({"nat", "reply", "return", "origin", "original", "log", "event", "data"}):
         return None if name.roles else inherited  # a translated address, a return path or a log's source
+    if name.core - {"tag"} == {"source"} and not name.concepts.isdisjoint({"id", "tag", "name", "type"}):
+        return inherited  # a `sourceId` says where the record came from
     lines = lexicon.role("source")[0], lexicon.role("actor")[0]
     unsure = _EITHER_END if inherited is None else _EITHER_END | {"principal", "identity"}
     words = [word for word in name.words if word.concept not in unsure]

@@ -125,6 +125,8 @@ def _by_clause(words: list[Word], groups: Groups) -> set[int]:
     texts = [word.text for word in words]
     if texts[:2] == ["under", "attack"]:
         return {END}
+    if texts[0] == "behind" and not {"proxy", "nat", "firewall", "gateway", "balancer"}.isdisjoint(texts):
+        return set()
     if texts[0] in ("behind", "responsible", "doing") or texts[1:3] == ["did", "the"]:
         return {START}
     if texts[0] == "whose":  # "the user whose key was revoked"

@@ -1,5 +1,6 @@
 """The parts of a clause that a denial is made of."""
 
+from itertools import pairwise, product
 from typing import Final
 
 from claimledger.validators.english.groups import Groups
@@ -19,6 +20,8 @@ _NOUN_ENDS: Final = ("notes", "lists", "logs", "documents", "reports", "ion", "i
 _FASTENED: Final = frozenset({"assigned", "attached", "linked", "tied", "applied"})
 _INQUIRING: Final = GRAMMAR["inquiring"]
 _EMPHASES: Final = (["of", "any", "kind"], ["of", "any", "sort"], ["in", "any", "form"])
+_STANDING: Final = frozenset(product(("is", "are"), ("named", "attached", "included")))
+"""In the present tense, these speak of the record."""
 _THE_RECORD: Final = frozenset({"record", "event", "log", "entry", "field", "data"})
 
 
@@ -128,6 +131,9 @@ def is_about_record(before: list[Word], negator: str, after: list[Word], groups:
         if word.concept in groups.recording and word.kind == "content" and _reports(after, at, negator):
             return True
     texts = [word.text for word in after]
+    is_standing = any(pair in _STANDING for pair in pairwise(texts))
+    if is_standing or any(text == "to" and then in _INQUIRING for text, then in pairwise(texts)):
+        return True
     if "here" in texts or ("in" in texts and after[-1].concept in groups.document):
         return True
     subject = content(before) if before and before[-1].text != "that" else []

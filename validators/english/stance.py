@@ -42,7 +42,8 @@ def stances(sentence: Sentence, word: Word, holds: bool) -> set[bool]:
         negated = negated or (
             "in" not in lead and any(w.concept in _NOT_YET for w in sentence.words[max(0, at - 3) : at])
         )
-        negated = negated or sentence.texts[max(0, at - 2) : at] == ["out", "of"]
+        negated = negated or lead[-2:] in (["out", "of"], ["outside", "the"])
+        negated = negated or (not same and sentence.texts[at + 1 : at + 2] == ["nothing"])
         agrees = (same != negated) == holds
         if not agrees and not same and other.concept in _WEAK and not _is_said(sentence, at):
             continue

@@ -198,7 +198,7 @@ class Counts:
                 and f"{quantity.amount:.15g}" not in context.known.text
                 and not self._is_any_field(quantity)
             )
-        if not quantity.after or quantity.after[-1] in context.lexicon.groups.abstract:
+        if not quantity.after or not context.lexicon.groups.abstract.isdisjoint(quantity.after):
             return False
         if quantity.form == "digits" and context.lexicon.groups.countable.isdisjoint(quantity.after):
             return False

@@ -75,8 +75,13 @@ def _repeats(sentence: Sentence, recorded: Sentence) -> bool:
     if " ".join(recorded.texts) in sentence.lowered and not (sentence.marks ^ recorded.marks) & NEGATION:
         return True
     shared = [word for word in recorded.words if word.kind == "content" and word.concept in sentence.concepts]
-    says_no = sentence.marks & NEGATION or "fail" in sentence.concepts
-    return bool(says_no and recorded.marks & NEGATION) and len(shared) > 1
+    is_same = len(shared) > 1 or (bool(shared) and "fail" in sentence.concepts)
+    return is_same and _says_no_once(sentence) and _says_no_once(recorded)
+
+
+def _says_no_once(sentence: Sentence) -> bool:
+    """By a negation, or by "failed" or "disabled", but not by both."""
+    return bool(sentence.marks & NEGATION) == sentence.concepts.isdisjoint({"fail", "disable"})
 
 
 def _missing_thing(recorded: Sentence) -> set[str] | None:
@@ -123,7 +128,7 @@ def _read_cited(cited: Cited, lexicon: Lexicon) -> Sentence | None:
         return None
     if " " not in text and ("@" in text or text[0].isdigit()):
         return None
-    if ("false" in text or "null" in text) and (cited.quote or embedded(text)):
+    if ("false" in text or "null" in text or '":0' in text) and (cited.quote or embedded(text)):
         return None  # its keys are not statements
     if cited.quote and type(cited.value) is str and (at := cited.value.find(text)) > 0:
         lead = cited.value[max(0, at - 12) : at].lower().split()[-1:]

@@ -123,12 +123,18 @@ def _opposed_outcome(sentence: Sentence, context: Context) -> Field | None:
             agrees = states.opinion(sentence, value, frozenset())
             if agrees or field.hiding:
                 return None
-            if agrees is False and not _has_object(sentence):
+            if agrees is False and _is_told(sentence):
                 opposed = opposed or field
     return opposed
 
 
-def _has_object(sentence: Sentence) -> bool:
-    """In "the role is denied all access", the outcome is not the event's."""
-    places = sentence.positions(sentence.lexicon.groups.outcome)
-    return all(sentence.texts[at + 1 : at + 2] in (["all"], ["any"], ["access"]) for at in places) and bool(places)
+def _is_told(sentence: Sentence) -> bool:
+    """Whether an outcome is told as what happened: not so in "the grant", "those allowed by" or "is denied all"."""
+    texts = sentence.texts
+    return any(
+        texts[at].endswith(("ed", "ly"))
+        and texts[at + 1 : at + 2] not in (["all"], ["any"], ["access"])
+        and texts[at - 1 : at] != ["those"]
+        for at in sentence.marked(STATE)
+        if sentence.words[at].concept in sentence.lexicon.groups.outcome
+    )

@@ -125,4 +125,4 @@ def _is_twin(field: Field, cited: Cited, context: Context) -> bool:
         )
         if not is_alike or kind_of(field.value) != cited.kind:
             return False
-    return may_report(field)
+    return may_report(field) and (field.value is not None or "old" in field.key.concepts or "new" in field.key.concepts)
