@@ -4,6 +4,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
 from typing import Any, Final, Self
 
 from confluent_kafka import TIMESTAMP_LOG_APPEND_TIME, Consumer, KafkaError, TopicPartition
@@ -16,6 +17,8 @@ from claimledger.streams.kafka.message import Message, Offsets, Partition, reach
 log = logging.getLogger(__name__)
 
 _STALL_SECONDS: Final = 30
+_BATCH_BYTES: Final = 4_000_000
+"""A count alone would let one batch hold every id of a huge run, since a run event may list thousands."""
 _NEAR: Final = 500
 """When reading back, passing over this many messages is cheaper than another seek."""
 
@@ -51,6 +54,7 @@ class Reader:
         with broker.asking():
             self._consumer = Consumer(config)
         self._names: dict[str, str] = {}
+        self._left_over: list[Any] = []
         self.positions: Offsets = {}
         """The next offset of each assigned partition, once it is known."""
         self.assigned: set[Partition] = set()
@@ -72,7 +76,7 @@ class Reader:
         """Reads exactly these partitions, from these offsets."""
         with self._broker.asking():
             self._consumer.assign([self._broker.topic_partition(*each) for each in offsets.items()])
-        self.positions, self.assigned, self.at_end = dict(offsets), set(offsets), set()
+        self.positions, self.assigned, self.at_end, self._left_over = dict(offsets), set(offsets), set(), []
 
     def subscribe(self, topics: Iterable[str]) -> None:
         """Shares the topics with the rest of the group, from its committed offsets."""
@@ -89,12 +93,18 @@ class Reader:
         )
 
     def poll(self, most: int = 1000, timeout: float = 0.1) -> list[Message]:
-        """Up to `most` messages, waiting up to `timeout` for that many. During an outage there are none."""
+        """Up to `most` messages, waiting up to `timeout` for that many. During an outage there are none.
+
+        A batch also ends once it has `_BATCH_BYTES`. What was fetched beyond that opens the next.
+        """
         rebalances = self.rebalances
         with self._broker.asking():
-            fetched = self._consumer.consume(most, timeout)
+            fetched = self._left_over or self._consumer.consume(most, timeout)
+        sizes = accumulate(map(len, fetched[:most]))
+        taken = next((count for count, size in enumerate(sizes, 1) if size >= _BATCH_BYTES), most)
+        self._left_over = fetched[taken:]
         messages = []
-        for raw in fetched:
+        for raw in fetched[:taken]:
             full_name, number, offset, error = raw.topic() or "", raw.partition() or 0, raw.offset() or 0, raw.error()
             topic = self._names.get(full_name) or self._names.setdefault(full_name, self._broker.short_name(full_name))
             if error is None:
@@ -112,14 +122,19 @@ class Reader:
                 log.warning("Kafka consumer: %s", error.str())
         if self.rebalances != rebalances:
             self.positions = {at: offset for at, offset in self.positions.items() if at in self.assigned}
+            self._left_over = [raw for raw in self._left_over if self._partition_of(raw) in self.assigned]
             return [message for message in messages if message[:2] in self.assigned]
         return messages
+
+    def _partition_of(self, raw: Any) -> Partition:
+        return self._broker.short_name(raw.topic() or ""), raw.partition() or 0
 
     def hold(self, partitions: set[Partition]) -> None:
         """Stops reading these of its partitions, and reads all the others. Their positions must be known."""
         rest = [self._broker.topic_partition(at, self.positions[at]) for at in self.assigned - partitions]
         with self._broker.asking():
             self._consumer.assign(rest)
+        self._left_over = []
 
     def pause(self, partitions: Iterable[Partition]) -> None:
         with self._broker.asking():
