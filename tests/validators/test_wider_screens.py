@@ -61,6 +61,8 @@ MISMATCHES = [
     ({"bounce": "ana@example.com", "recipient": "bo@example.com"}, "bounce", ["Bounces go to ana@example.com"], ["It was delivered to ana@example.com"]),
     ({"natSource": "192.0.2.7", "source": "10.0.0.1", "destination": "192.0.2.9"}, "natSource", ["The source was translated to 192.0.2.7"], []),
     ({"before": {"mode": "a1"}, "after": {"cert": "k.pem"}}, "after.cert", ["The file is now k.pem"], ["The file before the change was k.pem"]),
+    ({"clientRequestHost": "example.com", "clientIp": "192.0.2.7"}, "clientRequestHost", ["It was aimed at example.com"], []),
+    ({"source_id": "u-12"}, "source_id", ["The promoted user has the ID u-12"], []),
     # What a value is called
     ({"tenantId": "t-41", "ticketId": "c-77"}, "tenantId", ["The tenant has the ID t-41"], ["The ticket's ID is t-41"]),
     ({"hostname": "zorn"}, "hostname", ["The machine is called zorn", "It was logged on zorn"], ["The user who ran it is named zorn"]),
@@ -75,6 +77,8 @@ MISMATCHES = [
     ({"status": "Queued"}, "status", ["It is waiting in the queue"], []),
     ({"status": "AUTH_NO_ERROR"}, "status", ["It had no error"], ["It ended in an error"]),
     ({"note": "Origin header not found"}, "note", ["It had no Origin header"], ["It included an Origin header"]),
+    ({"note": "Body failed strict validation"}, "note", ["The body did not pass strict validation"], ["The body did not fail validation"]),
+    ({"window": "5", "note": "45k rows"}, "window", ["It looks over a five-minute window at 45,000 rows"], []),
     ({"scheme": "http"}, "scheme", ["It travelled unencrypted"], ["It was encrypted in transit"]),
     ({"peer": "10.1.2.3"}, "peer", ["It is not routable on the internet"], ["It is publicly routable"]),
     ({"cmd": "nc 192.0.2.7 80"}, None, ["It used port 80.", "It is ten times the usual."], ["It used port 8443."]),
@@ -105,6 +109,8 @@ DENIALS = [
     ({"device": "pc7", "ip": "192.0.2.7"}, ["It had not seen this device before.", "There was no new device or IP."], ["There was no device."]),
     ({"resourceId": "r1", "expiry": "weekly"}, ["It changes no resource.", "They changed expiry from never to weekly."], []),
     ({"spare_key": {"id": "k1"}, "main_key": {"owner": "ana"}}, ["There is no owner for the spare key."], ["There is no owner for the main key."]),
+    ({"dkim": "dkim=none reason=absent", "old": {"controls": ["mfa"]}}, ["It had no DKIM signature.", "The new policy has no controls."], ["The old policy had no controls."]),
+    ({"processId": "7", "user": None}, ["It gives no process name.", "No user is named."], ["It gives no process ID."]),
     # What is only unknown
     ({"user": "n/a"}, ["The alert names no user."], ["Nobody was logged on.", "No user account was involved."]),
     ({"verdict": None, "exposure": "UnknownExposure"}, ["It has no verdict."], ["It is not exposed."]),
@@ -138,7 +144,7 @@ def test_denials(record, true, false):
 
 @pytest.mark.parametrize(
     "sentence",
-    ["It ran on APP-GW02.", "It ran on DC07.", "It was forked from acme-labs/billing-api.", "It ran on LAPTOP-KIM.", "The user jsmith did it.", "It made a user named ghost."],
+    ["It ran on APP-GW02.", "It ran on DC07.", "It was forked from acme-labs/billing-api.", "It ran on LAPTOP-KIM.", "The user jsmith did it.", "It made a user named ghost.", "It ran on KIM-MAC.", "It reached PC456.", "It rang +1-202-555-0142."],
 )  # fmt: skip
 def test_short_invented_names(sentence):
     assert _codes({"user": "ana"}, None, sentence) == ["unknown_literal"]
@@ -172,6 +178,8 @@ def test_citing_unknown_supports_only_not_knowing():
     [
         ("SSH-2.0-libfoo2_1.10", "It used a libfoo2 client.", []),
         ("see [db7\\.example\\.org](x)", "The host is db7.example.org.", []),
+        ("+1 (202) 555-0142", "It rang +1-202-555-0142.", []),
+        ("Sync_GW-EU-01_f3", "It ran on GW-EU-01.", []),
         ("acme-org", "It covers acme-org/billing-api.", ["unknown_literal"]),
     ],
 )

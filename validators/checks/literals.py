@@ -61,6 +61,8 @@ def _is_known(literal: Identifier, context: Context) -> bool:
             or ("\\" in text and _is_quoted(fold(unescape(literal.text)), known))
             or _is_shown_path(literal.text, context)
         )
+    if kind == "phone":
+        return re.search(r"[ ().-]{0,2}".join(re.findall("[0-9]", text)[-9:]), known.text) is not None
     if kind == "prefix":
         return any(text in each for each in known.texts())
     if kind == "domain":
@@ -88,6 +90,7 @@ def _is_known(literal: Identifier, context: Context) -> bool:
             return True
         return (
             (text.isalnum() and text[0].isalpha() and _holds(known, f"-{text}", "part"))
+            or ("-" in text and any(f"_{text}_" in each for each in known.texts()))
             or ("_" in text and _holds(known, f"_{text}", kind))
             or _holds(known, text.replace("-", " "), kind)
             or _holds(known, text.replace("-", "_"), kind)

@@ -25,6 +25,9 @@ def weigh_by_name(fit: Fit, fields: Fields, cited: set[object], declared: bool =
         matches = list(filter(fit.is_implied, candidates)) or fit.holders(fields)
         kinds = fields.named_with({"type"}) if denial.of_record and not denial.absolute and not matches else []
         matches = matches or list(filter(fit.is_trace, candidates + kinds))
+    old = lexicon.role("old")
+    if not declared and ("no longer" in [word.text for word in denial.words] or "new" in denial.clause - fit.said):
+        matches = [field for field in matches if old not in field.key.roles.items()]
     if not matches:
         return None
     saying: dict[Presence, list[Field]] = {state: [] for state in Presence}

@@ -27,6 +27,8 @@ def weigh_by_value(fit: Fit, fields: Fields) -> Outcome | None:
     """Every telling word of the denial is in one short passage of the record, or in the name of its field."""
     denial, groups = fit.denial, fit.lexicon.groups
     said = [word for word in denial.thing + denial.predicate if word.kind != "quotation"]
+    if any(word.text == "no longer" for word in denial.words):
+        return None
     if (denial.of_record and (not denial.absolute or denial.predicate)) or any(word.negative for word in said):
         return None
     needed = {word.concept for word in said} - groups.general - groups.trace - groups.vague

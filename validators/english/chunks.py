@@ -101,7 +101,7 @@ def _joined_words(text: str, lexicon: Lexicon) -> list[Word]:
         return [lexicon.word(verb), lexicon.word("not")]
     if text.endswith("-free"):
         return [lexicon.word("without"), *map(lexicon.word, text.split("-")[:-1]), _BREAK]
-    if text.startswith(("no-", "not-", "zero-", "one-", "first-")) and text != "no-one":
+    if (text.startswith(("no-", "not-", "zero-", "one-", "first-")) and text != "no-one") or "-no-" in text:
         return [Word(text)]  # "no-reply" denies nothing, and "one-time" counts nothing
     text = text.removesuffix("-for").removesuffix("-to")  # "forwarded-for" and "reply-to" are one name each
     text = text.replace("non-", "non").replace("-and-", "-").replace("/", "-or-").replace("'", "-")

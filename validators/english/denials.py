@@ -136,6 +136,10 @@ def _denies_nothing(texts: list[str], at: int, end: int) -> bool:
     negator, rest = texts[at], texts[at + 1 : end + 1]
     if negator == "not" and texts[at - 1 : at] in ([","], ["and"]) and rest[0] in ("a", "an", "the", "as", "from"):
         return True  # "an update, not a deletion" says what it was
+    if (negator == "nothing" and rest[0] == "new") or (negator == "lack" and "not" in texts[max(0, at - 3) : at]):
+        return True
+    if negator == "not" and rest[1:2] == ["lack"]:
+        return True  # "not for lack of it"
     if negator in ("never", "none") and texts[at - 1 : at] in (["from"], ["to"]):
         return True  # a setting's value
     if negator == "not" and rest[0] in ("seen", "observed", "previously") and {"before", "previously"} & set(rest):

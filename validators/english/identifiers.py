@@ -10,7 +10,8 @@ from claimledger.validators.record.known import refang
 
 _FORMS: Final = re.compile(
     r"""
-      (?P<URL>[a-z][a-z0-9+]{1,10}://\S+)
+      (?P<phone>\+[0-9][0-9-]{8,18})
+    | (?P<URL>[a-z][a-z0-9+]{1,10}://\S+)
     | (?P<address>[\w.+%'-]+@[\w-]+(?:\.[\w-]+)*)
     | (?P<range>(?:[0-9]{1,3}(?:\.[0-9]{1,3}){3}|[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7})/[0-9]{1,3})
     | (?P<IP>[0-9]{1,3}(?:\.[0-9]{1,3}){3})(?::[0-9]{1,5})?
@@ -134,6 +135,7 @@ def _is_wordy_name(text: str, written: list[str], at: int) -> bool:
         is_long = lead in _THINGS and len(parts) > 2 and GRAMMAR["padding"].isdisjoint(parts) and "to" not in parts
         is_name = lead in ("named", "called") or is_long or not GRAMMAR["machine_part"].isdisjoint(parts)
         is_name = is_name or (not text.islower() and parts[0] in _COMPUTERS and parts[-1] not in text)
+        is_name = is_name or (text.isupper() and parts[-1] in _COMPUTERS | {"mac"})
         is_name = is_name or (len(parts) > 2 and "".join(written[at + 1 : at + 2]).startswith(("bucket", "repo")))
         is_name = is_name and parts[0] not in ("non", "bad", "good") and not lowered.endswith(_ADJECTIVE_ENDS)
     return is_name and not _is_example(written, at)
@@ -164,6 +166,7 @@ def _is_coded_name(text: str, written: list[str], at: int) -> bool:
     else:
         is_name = at > 0 and written[at - 1].lower() in _THINGS and sum(map(str.isdigit, text)) > 1
         is_name = is_name or (text[:2].isalpha() and text[-2] == "0")  # `DC01`
+        is_name = is_name or (text[:2] in ("PC", "WS", "DC", "VM") and text[2:].isdigit())
     return is_name and not _is_example(written, at)
 
 

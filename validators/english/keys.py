@@ -33,7 +33,8 @@ class Key(dict[str, "Key"]):
         """The roles of its whole path. The innermost wins."""
         self.parts = self._parts()
         """Those of its roles that a value can be given in a sentence."""
-        self.end: int | None = _end(own, lexicon, None if parent is None else parent.end)
+        is_grantee = "principal" in own.concepts and "assign" in self.concepts
+        self.end: int | None = None if is_grantee else _end(own, lexicon, None if parent is None else parent.end)
         """0 for a field of whoever acts, 1 for one of what is acted on. The innermost key that says so wins."""
         self.is_plain_user = self.end is None and _is_plain_user(self.concepts, lexicon)
         """As `userId` and `auth.user.email` are. In an audit event, that is the one who acted."""
@@ -67,6 +68,8 @@ def _end(name: Name, lexicon: Lexicon, inherited: int | None) -> int | None:
         return None if name.roles else inherited  # a translated address, a return path or a log's source
     if name.core - {"tag"} == {"source"} and not name.concepts.isdisjoint({"id", "tag", "name", "type"}):
         return inherited  # a `sourceId` says where the record came from
+    if "request" in name.concepts and not name.concepts.isdisjoint({"host", "path", "url", "method"}):
+        return None  # what a client asked for is not the client
     lines = lexicon.role("source")[0], lexicon.role("actor")[0]
     unsure = _EITHER_END if inherited is None else _EITHER_END | {"principal", "identity"}
     words = [word for word in name.words if word.concept not in unsure]

@@ -134,7 +134,7 @@ def is_about_record(before: list[Word], negator: str, after: list[Word], groups:
     is_standing = any(pair in _STANDING for pair in pairwise(texts))
     if is_standing or any(text == "to" and then in _INQUIRING for text, then in pairwise(texts)):
         return True
-    if "here" in texts or ("in" in texts and after[-1].concept in groups.document):
+    if "here" in texts or (not {"in", "associated"}.isdisjoint(texts) and after[-1].concept in groups.document):
         return True
     subject = content(before) if before and before[-1].text != "that" else []
     return bool(subject) and (

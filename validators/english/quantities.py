@@ -122,6 +122,10 @@ def _compare(quantity: Quantity, words: list[Word]) -> None:
     after = [word.text for word in words[quantity.end : quantity.end + 2]]
     if _COMPARES.isdisjoint(before) and "or" not in after:
         return
+    if before[-2:] == ["over", "a"] and (
+        words[quantity.start].kind == "number" or quantity.text.split()[0] in CARDINALS
+    ):
+        return  # "over a five-minute window"
     while before and before[-1] in ("a", "an", "the"):
         before.pop()
     if before[-1:] == ["half"]:

@@ -1,5 +1,6 @@
 """Whether a value says that there is something, that there is nothing, or does not say."""
 
+import re
 from enum import IntEnum
 from typing import Any, Final
 
@@ -10,6 +11,7 @@ from claimledger.validators.record.hidden import Hidden
 _EMPTY: Final = GRAMMAR["empty"] | {""}
 _UNKNOWN: Final = GRAMMAR["unknown"]
 _NEGATIVE: Final = GRAMMAR["no"] | {"none"}
+_NAMED_NONE: Final = re.compile(r"\w{1,20}=none\b(?![,;])")
 _MAX_SETTINGS: Final = 2000
 
 
@@ -30,7 +32,7 @@ def presence(value: Any) -> Presence:
     if type(value) is str:
         if (inner := embedded(value)) is not None:
             return presence(inner)
-        if all_switched_off(value):
+        if all_switched_off(value) or _NAMED_NONE.match(value):
             return Presence.NOTHING
         text = value.strip().lower().replace("_", " ")
         if text[:1] == "0" and not text.strip("0:-"):  # a duration or an id of all zeros

@@ -151,6 +151,8 @@ class Counts:
         lexicon, text = self._context.lexicon, self._context.known.text
         if quantity.unit or any(concept[:4] in text for concept in quantity.after):
             for amount, following, whole in self.texts.counted:
+                if following[0] == "k" and following[1:]:
+                    amount, following = amount * 1000, following[1:]
                 unit = unit_of(following[0])
                 if quantity.unit:
                     about = bool(unit and unit[0] == quantity.unit[0] and len(following[0]) > 1)
@@ -205,7 +207,7 @@ class Counts:
         if context.view.hides or quantity.text in context.known.text or self._is_any_field(quantity):
             return False
         sizes = [
-            len(f.value) if type(f.value) is list else f.value.count(",") + 1
+            len(f.value) if type(f.value) is list else max(map(f.value.count, ",|\n;")) + 1
             for f in context.fields.all
             if type(f.value) in (list, str)
         ]

@@ -34,7 +34,9 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
         return OPPOSITE if _opposes_bare(sentence, cited, flag) or opposes(sentence, cited.name, flag) else None
     if flag is not None:
         return OPPOSITE if opposes(sentence, cited.name, flag) or plainly_opposes(sentence, cited.name, flag) else None
-    is_none = str(cited.value).lower() in ("none", "never") or (cited.value == 0 and "count" in cited.name.concepts)
+    is_none = str(cited.value).lower() in ("none", "never") or (
+        cited.value in (0, "0") and "count" in cited.name.concepts
+    )
     if (
         is_none
         and not sentence.quantities
@@ -79,6 +81,9 @@ def opposes(sentence: Sentence, name: Name, flag: bool, strictly: bool = False) 
     if len(literal) == 1 and not sentence.marks & NEGATION and not strictly:
         return ("true" in literal) != flag
     holds = flag != name.negative
+    is_positive = not name.negative and not any(1 in word.states.values() for word in name.words)
+    if not holds and is_positive and "turn off" in sentence.concepts and not sentence.marks & NEGATION:
+        return False
     words = [word for word in name.words if word.concept in name.core and word.kind == "content"]
     words = words or [word for word in name.words if word.kind == "content"][:1]
     # A noun such as "MFA" or "login" is the state only when nothing else in the name is.

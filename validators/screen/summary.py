@@ -123,18 +123,19 @@ def _opposed_outcome(sentence: Sentence, context: Context) -> Field | None:
             agrees = states.opinion(sentence, value, frozenset())
             if agrees or field.hiding:
                 return None
-            if agrees is False and _is_told(sentence):
+            if agrees is False and _is_told(sentence, value):
                 opposed = opposed or field
     return opposed
 
 
-def _is_told(sentence: Sentence) -> bool:
-    """Whether an outcome is told as what happened: not so in "the grant", "those allowed by" or "is denied all"."""
-    texts = sentence.texts
+def _is_told(sentence: Sentence, recorded: Sentence) -> bool:
+    """Whether the other outcome is told as what happened: not so in "the grant" or "is denied all access"."""
+    texts, is_adverse = sentence.texts, any(1 in word.states.values() for word in recorded.words)
     return any(
         texts[at].endswith(("ed", "ly"))
         and texts[at + 1 : at + 2] not in (["all"], ["any"], ["access"])
         and texts[at - 1 : at] != ["those"]
         for at in sentence.marked(STATE)
         if sentence.words[at].concept in sentence.lexicon.groups.outcome
+        and ((1 in sentence.words[at].states.values()) != sentence.negated[at]) != is_adverse
     )
