@@ -77,7 +77,7 @@ MISMATCHES = [
     ({"status": "Queued"}, "status", ["It is waiting in the queue"], []),
     ({"status": "AUTH_NO_ERROR"}, "status", ["It had no error"], ["It ended in an error"]),
     ({"note": "Origin header not found"}, "note", ["It had no Origin header"], ["It included an Origin header"]),
-    ({"note": "Body failed strict validation"}, "note", ["The body did not pass strict validation"], ["The body did not fail validation"]),
+    ({"note": "Body failed strict validation"}, "note", ["The body did not pass strict validation"], ["The body passed validation"]),
     ({"window": "5", "note": "45k rows"}, "window", ["It looks over a five-minute window at 45,000 rows"], []),
     ({"scheme": "http"}, "scheme", ["It travelled unencrypted"], ["It was encrypted in transit"]),
     ({"peer": "10.1.2.3"}, "peer", ["It is not routable on the internet"], ["It is publicly routable"]),

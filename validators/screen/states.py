@@ -149,8 +149,9 @@ def opinion(sentence: Sentence, recorded: Sentence, field_words: frozenset[str])
     ]
     if not states and len(content) <= 2:
         states = [(word, holds) for word, holds in content if word.states]
-    # In a short text the last state is what is said, and those before it are what it is said of.
-    if len(states) > 1 and len(content) <= 7 and (last := stances(sentence, *states[-1])):
+    # In a short text the last state that is no noun is what is said, and the others are what it is said of.
+    said = [state for state in states if not state[0].text.endswith(("ion", "ance"))] or states
+    if len(states) > 1 and len(content) <= 7 and (last := stances(sentence, *said[-1])):
         return True in last
     found = {agrees for word, holds in states for agrees in stances(sentence, word, holds)}
     if found:
