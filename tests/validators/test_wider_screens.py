@@ -64,6 +64,7 @@ MISMATCHES = [
     ({"clientRequestHost": "example.com", "clientIp": "192.0.2.7"}, "clientRequestHost", ["It was aimed at example.com"], []),
     ({"source_id": "u-12"}, "source_id", ["The promoted user has the ID u-12"], []),
     # What a value is called
+    ({"size": "242", "sessionid": "2968"}, "size", ["The whole session was 242 bytes"], []),
     ({"tenantId": "t-41", "ticketId": "c-77"}, "tenantId", ["The tenant has the ID t-41"], ["The ticket's ID is t-41"]),
     ({"hostname": "zorn"}, "hostname", ["The machine is called zorn", "It was logged on zorn"], ["The user who ran it is named zorn"]),
     ({"region": "eu-9", "database": "db7"}, "region", ["The database is in eu-9"], []),
@@ -111,6 +112,7 @@ DENIALS = [
     ({"spare_key": {"id": "k1"}, "main_key": {"owner": "ana"}}, ["There is no owner for the spare key."], ["There is no owner for the main key."]),
     ({"dkim": "dkim=none reason=absent", "old": {"controls": ["mfa"]}}, ["It had no DKIM signature.", "The new policy has no controls."], ["The old policy had no controls."]),
     ({"processId": "7", "user": None}, ["It gives no process name.", "No user is named."], ["It gives no process ID."]),
+    ({"job_scan_latest_rules_date": "2020-01-01", "metrics": [{"type": "darkWebHits", "value": 0}]}, ["No scan rules matched.", "It has no dark web hits."], []),
     # What is only unknown
     ({"user": "n/a"}, ["The alert names no user."], ["Nobody was logged on.", "No user account was involved."]),
     ({"verdict": None, "exposure": "UnknownExposure"}, ["It has no verdict."], ["It is not exposed."]),

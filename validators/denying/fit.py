@@ -32,7 +32,7 @@ class Fit:
             self._predicate -= {"send", "share", "deliver"}
         if thing:  # "no owner is assigned" and "not a member of any group" say only that there is none
             self._predicate -= groups.having
-        if len(thing) > 1 and thing[0] in ("call", "flag", "associate", "correspond", "relate"):
+        if len(thing) > 1 and thing[0] in ("call", "flag", "associate", "correspond"):
             del thing[0]
         if "new" in thing:
             self._predicate -= {"add", "create"}
@@ -93,7 +93,7 @@ class Fit:
             return False
         concepts = [word.concept for word in name.words]
         head = next((concept for concept in reversed(self.thing) if concept not in groups.wrapper), None)
-        if head not in concepts or not name.concepts.isdisjoint(groups.limit | {"time"} - self.said):
+        if head not in concepts or not name.concepts.isdisjoint(groups.limit | {"time", "date"} - self.said):
             return False
         following = set(concepts[concepts.index(head) + 1 :]) - groups.wrapper - self.said
         is_address = following == {"ip"} and head in ("source", "origin", "destination")
@@ -150,6 +150,9 @@ class Fit:
 
     def _spells(self, code: str, needed: set[str], field: Field) -> bool:
         name = name_of(code, self.lexicon)
+        entries = field.parent.value if field.parent and type(field.parent.value) is list else []
+        if field.step != "value" and any(type(entry) is dict and "value" in entry for entry in entries[:1]):
+            return False  # it only names a measure, whose value is beside it
         if name.negative or "@" in code or not field.key.concepts.isdisjoint(self._groups.labelling):
             return False
         if len(needed) == 1:

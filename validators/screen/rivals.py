@@ -34,6 +34,9 @@ def describe(rival: Field, sentence: Sentence, cited: Cited, context: Context) -
     """None when the value has its right role after all, as in "the client connected to port 443"."""
     if cited.place.path.lower() in sentence.lowered and not cited.place.path.isalpha():
         return None
+    is_id = cited.kind == "address" or cited.key.text.lower().endswith("id") or "id" in sentence.concepts
+    if rival.step.lower().endswith("id") and not is_id:
+        return None  # "the session was 40 bytes" gives no session's id
     mention = cited.mention_in(sentence)
     if agreement(sentence, cited) or (mention and mention.ends == {cited.key.end} != {rival.key.end}):
         return None
