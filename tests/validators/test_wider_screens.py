@@ -64,6 +64,8 @@ MISMATCHES = [
     ({"clientRequestHost": "example.com", "clientIp": "192.0.2.7"}, "clientRequestHost", ["It was aimed at example.com"], []),
     ({"source_id": "u-12"}, "source_id", ["The promoted user has the ID u-12"], []),
     # What a value is called
+    ({"visibility": "public", "repository": "acme/site"}, "visibility", ["The repository is now public"], []),
+    ({"access": "read-only", "tier": "gold", "user": "ana"}, "access", ["The user is read-only"], []),
     ({"size": "242", "sessionid": "2968"}, "size", ["The whole session was 242 bytes"], []),
     ({"tenantId": "t-41", "ticketId": "c-77"}, "tenantId", ["The tenant has the ID t-41"], ["The ticket's ID is t-41"]),
     ({"hostname": "zorn"}, "hostname", ["The machine is called zorn", "It was logged on zorn"], ["The user who ran it is named zorn"]),

@@ -42,6 +42,9 @@ def contradiction(sentence: Sentence, cited: Cited, context: Context) -> str | N
 
 def _is_naming(mention: Mention, head: str, sentence: Sentence, cited: Cited) -> bool:
     """Whether the noun says what the value is, closely enough to hold the sentence to it."""
+    is_plain = cited.spelling.replace(" ", "").replace("-", "").isalpha() and cited.spelling in sentence.text
+    if is_plain and "named" not in sentence.texts and "called" not in sentence.texts:
+        return False  # "the repository is public" says how it is, and not which
     is_id = not _CODES.isdisjoint(cited.name.concepts)
     if head in sentence.lexicon.groups.loose:
         says_id = any(noun.concept in _CODES for noun in mention.nouns)
