@@ -61,6 +61,20 @@ def test_invented(literal):
     assert codes(check(RECORD, cite("cve", RECORD["cve"], f"It involves {literal}"))) == ["unknown_literal"]
 
 
+@pytest.mark.parametrize(
+    ("phrase", "is_invented"),
+    [
+        *((phrase, False) for phrase in ("ge-0/0/1.0", "ge-0/0/1", "Gi1/0/24", "the interface Ethernet1/2")),
+        *((phrase, False) for phrase in ("tier-0/1/2", "Win7/8/10", "no uplink such as xe-0/0/9")),
+        *((phrase, True) for phrase in ("ge-0/0/3.0", "ge-0/0/1.5", "Gi1/0/2", "the interface Ethernet1/3")),
+        ("the interface Gi0/24", True),
+    ],
+)
+def test_a_network_interface_is_known_by_its_numbers(phrase, is_invented):
+    record = {"ingress": "ge-0/0/1.0", "egress": "GigabitEthernet1/0/24", "mirror": "ethernet1/2"}
+    assert codes(reason(record, f"It involves {phrase}.")) == ["unknown_literal"] * is_invented
+
+
 def test_the_procedure_is_a_source_too():
     response = answer(cite("a", 1), reasoning="It is not on corp.example or vpn.example.")
     assert codes(verify(procedure("words: {known: [vpn.example]}", "We are corp.example."), {"a": 1}, response)) == []

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import string
 from collections.abc import Iterator
 from typing import Final
 
@@ -63,6 +64,9 @@ def _is_known(literal: Identifier, context: Context) -> bool:
         )
     if kind == "phone":
         return re.search(r"[ ().-]{0,2}".join(re.findall("[0-9]", text)[-9:]), known.text) is not None
+    if kind == "interface":  # by its numbers, since `Gi0/1` is short for `GigabitEthernet0/1`
+        slots = re.escape(text.lstrip(f"{string.ascii_lowercase}-"))
+        return any(re.search(rf"(?<![0-9])(?<![0-9]/){slots}(?![0-9])", each) for each in known.texts())
     if kind == "prefix":
         return any(text in each for each in known.texts())
     if kind == "domain":

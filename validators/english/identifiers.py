@@ -33,6 +33,7 @@ _SEPARATORS: Final = re.compile(r"[/=,;|()\[\]{}<>\"→]|:(?!:)")
 _CAMEL: Final = re.compile(r"[A-Za-z][a-z]*(?:[A-Z]+[a-z]+)+[A-Z]*")
 _PARTICLES: Final = frozenset({"in", "out", "on", "off", "up", "only", "non", "party"})
 _REPOSITORY: Final = re.compile(r"(?!read/|owner/|public/|private/)[\w-]+/[\w-]+")
+_INTERFACE: Final = re.compile(r"([a-z][a-z-]{0,24})([0-9]{1,3}(?:/[0-9]{1,3}){1,3})(?:[.:][0-9]{1,5})?")
 _TECHNIQUE: Final = re.compile(r"TA?[0-9]{4}(?:\.[0-9]{3})?")
 _MACHINE_MADE: Final = re.compile(r"(?=.*[a-z])(?=.*[0-9])[a-z0-9$]+(?:-[a-z0-9]+)*")
 _DESCRIPTIVE: Final = re.compile(
@@ -54,7 +55,7 @@ class Identifier(NamedTuple):
     text: str
     """As written."""
     kind: str
-    """A group of the pattern above, or `name` for an account, host or other machine-made name."""
+    """A group of the pattern above, `interface`, or `name` for an account, host or other machine-made name."""
 
 
 def identifiers_in(sentence: Sentence) -> list[Identifier]:
@@ -70,6 +71,8 @@ def identifiers_in(sentence: Sentence) -> list[Identifier]:
             identifiers.append(Identifier(text, "prefix"))  # elsewhere, a technique is the model's own knowledge
         elif text == "named":
             identifiers += _given_name(sentence, at)
+        elif "/" in text and _is_interface(text, written[at - 1] if at else ""):
+            identifiers += [] if _is_example(written, at) else [Identifier(text, "interface")]
         elif at and _is_repository(text, written[at - 1]):
             identifiers += [Identifier(part, "name") for part in text.split("/")]
         elif at and text.isalnum() and not text.isalpha() and not _PART_LEADS.isdisjoint(written[max(0, at - 2) : at]):
@@ -81,6 +84,15 @@ def identifiers_in(sentence: Sentence) -> list[Identifier]:
             found = _classify(refang(text) if "[" in text or "xx" in text or "(" in text else text)
             identifiers += [each for each in found if each.kind != "name" or _is_coded_name(each.text, written, at)]
     return identifiers
+
+
+def _is_interface(text: str, lead: str) -> bool:
+    """It is called one, or is numbered as only slots are: `ge-0/0/3`, and not "Win7/8/10" or "tier-0/1/2"."""
+    if not (form := _INTERFACE.fullmatch(text.lower())):
+        return False
+    slots = form[2].split("/")
+    is_slotted = len(slots) > 2 and "0" in slots and not _DESCRIPTIVE.fullmatch(form[1] + slots[0])
+    return is_slotted or lead.lower() == "interface"
 
 
 def _is_repository(text: str, lead: str) -> bool:
