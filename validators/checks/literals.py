@@ -32,6 +32,7 @@ _JOINERS: Final = {
     "path": ("", "._-"),
     "name": ("_-", "_-"),
     "version": (".", ""),
+    "interface": ("/", ""),
 }
 
 
@@ -65,8 +66,7 @@ def _is_known(literal: Identifier, context: Context) -> bool:
     if kind == "phone":
         return re.search(r"[ ().-]{0,2}".join(re.findall("[0-9]", text)[-9:]), known.text) is not None
     if kind == "interface":  # by its numbers, since `Gi0/1` is short for `GigabitEthernet0/1`
-        slots = re.escape(text.lstrip(f"{string.ascii_lowercase}-"))
-        return any(re.search(rf"(?<![0-9])(?<![0-9]/){slots}(?![0-9])", each) for each in known.texts())
+        return _holds(known, text.lstrip(f"{string.ascii_lowercase}-"), kind)
     if kind == "prefix":
         return any(text in each for each in known.texts())
     if kind == "domain":
@@ -121,7 +121,7 @@ def _holds(known: Known, wanted: str, kind: str) -> bool:
 
 def _runs_on(beyond: str, joiners: str, kind: str) -> bool:
     """`beyond` is the two characters next to a match, nearest first."""
-    if kind in ("IP", "version"):
+    if kind in ("IP", "version", "interface"):
         return beyond[:1].isdigit() or (beyond[:1] in joiners and beyond[1:].isdigit())
     return beyond[:1].isalnum() or (beyond[1:].isalnum() and beyond[0] in joiners)
 
